@@ -1,0 +1,2 @@
+% the global variable is bound only by a chain of comparisons
+above(K) :- 0 < K < 4, #count{X : a(X), X > K} >= 2.

@@ -1,0 +1,2 @@
+% unsatisfiable: no subset of even weights has an odd #sum
+:- #sum{X : a(X)} != 5.

@@ -1,0 +1,3 @@
+% unsatisfiable: a recursive #count cannot found itself
+p(X) :- d(X), #count{Y : p(Y)} >= 2.
+:- not p(3).
