@@ -1,0 +1,3 @@
+% #edge over a rewritten head forbids cycles
+arc(X,Y) :- e(X,Y), not off(X).
+#edge (X,Y) : arc(X,Y).

@@ -1,0 +1,2 @@
+% unsatisfiable: three pigeons in two holes
+:- in(P,H), in(Q,H), P < Q.

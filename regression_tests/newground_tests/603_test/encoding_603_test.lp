@@ -1,0 +1,2 @@
+% unsatisfiable: a rewritten head contradicts its classical negation
+-p(Y) :- p(X), e(X,Y).
