@@ -1,0 +1,236 @@
+"""Pairs of tiny propositional programs, of which about half are equivalent."""
+
+import re
+from random import Random
+from typing import NamedTuple
+
+HIDDEN = ("x", "y", "z")
+RENAMED = {"x": "u", "y": "v", "z": "w"}
+RELATIONS = (">=", ">=", "<=", ">", "<", "=", "!=", "!=")
+
+
+class Sum(NamedTuple):
+    elements: tuple  # of (weight, literal)
+    relation: str
+    bound: int
+
+    def __str__(self):
+        elements = (f"{w},{i} : {literal}" for i, (w, literal) in enumerate(self.elements))
+        return f"#sum {{ {'; '.join(elements)} }} {self.relation} {self.bound}"
+
+
+class Rule(NamedTuple):
+    head: tuple
+    body: tuple
+    choice: bool = False
+    cost: tuple = ()  # weight, priority and tag of a weak constraint
+
+    def __str__(self):
+        body = ", ".join(map(str, self.body)) or "#true"
+        if self.cost:
+            return ":~ {}. [{}@{},{}]".format(body, *self.cost)
+        head = "; ".join(self.head)
+        head = f"{{ {head} }}" if self.choice else head
+        return f"{head}." if head and not self.body else f"{head} :- {body}.".lstrip()
+
+
+class Program:
+    def __init__(self, rng):
+        self.rng = rng
+        self.visible = tuple("abcd"[: rng.randint(2, 4)])
+        self.hidden = list(HIDDEN[: rng.randint(0, 3)])
+        self.externals = {}
+        if rng.random() < 0.25:
+            self.externals[rng.choice(self.atoms())] = rng.choice(("true", "false", "free", "free"))
+        self.rules = []
+        if rng.random() < 0.85:
+            self.rules.append(Rule(self.head(rng.randint(1, 3)), (), choice=True))
+        self.rules += [self.rule() for _ in range(rng.randint(2, 4))]
+        if rng.random() < 0.35:
+            self.add_loop()
+        if rng.random() < 0.3:
+            self.rules += [self.weak_constraint() for _ in range(rng.randint(1, 3))]
+
+    def __str__(self):
+        lines = [f"#external {atom}. [{value}]" for atom, value in self.externals.items()]
+        return "".join(f"{line}\n" for line in [*lines, *self.rules])
+
+    def atoms(self):
+        return [*self.visible, *self.hidden]
+
+    def head(self, size):
+        atoms = [atom for atom in self.atoms() if atom not in self.externals]
+        return tuple(self.rng.sample(atoms, min(size, len(atoms))))
+
+    def literal(self):
+        sign = self.rng.choices(("", "not ", "not not "), (12, 6, 1))[0]
+        return sign + self.rng.choice(self.atoms())
+
+    def body(self, least):
+        body = [self.literal() for _ in range(self.rng.choice((least, 1, 1, 2)))]
+        if self.rng.random() < 0.25:
+            weights = self.rng.choices((-2, -1, 1, 1, 2), k=self.rng.randint(2, 3))
+            elements = tuple((weight, self.literal()) for weight in weights)
+            body[:1] = [Sum(elements, self.rng.choice(RELATIONS), self.rng.randint(-1, 2))]
+        return tuple(body)
+
+    def rule(self):
+        kind = self.rng.choices(("normal", "choice", "disjunction", "constraint"), (9, 4, 5, 2))[0]
+        if kind == "constraint":
+            return Rule((), (self.literal(), *self.body(1)))
+        if kind == "normal":
+            return Rule(self.head(1), self.body(1))
+        size = self.rng.randint(1, 2) + (kind == "disjunction")
+        return Rule(self.head(size), self.body(0), choice=kind == "choice")
+
+    def weak_constraint(self):
+        cost = (self.rng.choice((-1, 1, 1, 2)), self.rng.randint(0, 2), self.rng.randint(0, 2))
+        return Rule((), self.body(1), cost=cost)
+
+    def add_loop(self):
+        """Close a positive loop, which under a disjunction is a head cycle."""
+        atoms = self.head(2)
+        self.rules.append(Rule(atoms[:1], atoms[-1:]))
+        self.rules.append(Rule(atoms[-1:], (atoms[0], *self.body(0)[:1])))
+        if self.rng.random() < 0.5:
+            self.rules.append(Rule(atoms, self.body(0)))
+
+    def fresh(self):
+        """Return a new hidden atom, or None if there are enough."""
+        if len(self.hidden) == len(HIDDEN):
+            return None
+        self.hidden.append(HIDDEN[len(self.hidden)])
+        return self.hidden[-1]
+
+
+def random_pair(seed):
+    """Return two programs and the names of their visible atoms."""
+    rng = Random(f"pair {seed}")
+    program = Program(rng)
+    left = str(program)
+    if rng.random() < 0.85:
+        for _ in range(rng.choice((1, 2, 3, 3))):
+            _change(program, MUTATIONS)
+    for _ in range(rng.randint(str(program) == left, 2)):
+        _change(program, TRANSFORMATIONS)
+    rng.shuffle(program.rules)
+    right = str(program)
+    if rng.random() < 0.5:
+        # Swapped names make an atom of one name mean different things on the two sides.
+        names = RENAMED if rng.random() < 0.7 else {"x": "y", "y": "z", "z": "x"}
+        right = re.sub(r"\b[xyz]\b", lambda match: names[match[0]], right)
+    return left, right, program.visible
+
+
+def _change(program, changes):
+    """Replace one rule. A change returns None for a rule that it does not apply to."""
+    for _ in range(20):
+        index = program.rng.randrange(len(program.rules))
+        rules = program.rng.choice(changes)(program, program.rules[index])
+        if rules is not None:
+            program.rules[index : index + 1] = rules
+            return
+
+
+def name_body(program, rule):
+    # Naming a recursive non-convex sum would change its meaning, so sums stay where they are.
+    plain = tuple(literal for literal in rule.body if not isinstance(literal, Sum))
+    if not plain or not (name := program.fresh()):
+        return None
+    sums = tuple(literal for literal in rule.body if isinstance(literal, Sum))
+    return [Rule((name,), plain), rule._replace(body=(name, *sums))]
+
+
+def choice_to_negation(program, rule):
+    if not rule.choice:
+        return None
+    first, *others = rule.head
+    rest = [rule._replace(head=tuple(others))] if others else []
+    if name := program.fresh():
+        return [
+            Rule((first,), (*rule.body, f"not {name}")),
+            Rule((name,), (f"not {first}",)),
+            *rest,
+        ]
+    return [Rule((first,), (*rule.body, f"not not {first}")), *rest]
+
+
+def split_cases(program, rule):
+    atom = program.rng.choice(program.atoms())
+    return [rule._replace(body=(*rule.body, f"{sign} {atom}")) for sign in ("not", "not not")]
+
+
+def add_subsumed(program, rule):
+    return [rule, rule._replace(body=(*rule.body, program.literal()))]
+
+
+def scale_sum(program, rule):
+    return _with_sum(
+        rule, lambda s: Sum(tuple((2 * w, x) for w, x in s.elements), s.relation, 2 * s.bound)
+    )
+
+
+def drop_rule(program, rule):
+    return [] if len(program.rules) > 1 else None
+
+
+def add_rule(program, rule):
+    return [rule, program.rule()]
+
+
+def drop_literal(program, rule):
+    return [rule._replace(body=rule.body[1:])] if rule.body else None
+
+
+def add_literal(program, rule):
+    return [rule._replace(body=(*rule.body, program.literal()))]
+
+
+def flip_sign(program, rule):
+    if not rule.body or isinstance(rule.body[-1], Sum):
+        return None
+    *signs, atom = rule.body[-1].split()
+    count = (len(signs) + program.rng.randint(1, 2)) % 3
+    return [rule._replace(body=(*rule.body[:-1], "not " * count + atom))]
+
+
+def toggle_choice(program, rule):
+    return [rule._replace(choice=not rule.choice)] if rule.head else None
+
+
+def shift_disjunction(program, rule):
+    """Wrong only on a head cycle."""
+    if rule.choice or len(rule.head) < 2:
+        return None
+    return [
+        Rule((atom,), (*rule.body, *(f"not {other}" for other in rule.head if other != atom)))
+        for atom in rule.head
+    ]
+
+
+def shift_bound(program, rule):
+    return _with_sum(rule, lambda s: s._replace(bound=s.bound + program.rng.choice((-1, 1))))
+
+
+def change_cost(program, rule):
+    return [rule._replace(cost=program.weak_constraint().cost)] if rule.cost else None
+
+
+def change_external(program, rule):
+    if not program.externals:
+        return None
+    ((atom, value),) = program.externals.items()
+    program.externals[atom] = program.rng.choice(sorted({"true", "false", "free"} - {value}))
+    return [rule]
+
+
+def _with_sum(rule, change):
+    body = tuple(change(literal) if isinstance(literal, Sum) else literal for literal in rule.body)
+    return [rule._replace(body=body)] if body != rule.body else None
+
+
+TRANSFORMATIONS = (name_body, name_body, choice_to_negation, split_cases, add_subsumed, scale_sum)
+MUTATIONS = (
+    *(drop_rule, add_rule, drop_literal, add_literal, flip_sign, toggle_choice),
+    *(shift_disjunction, shift_bound, change_cost, change_external),
+)
