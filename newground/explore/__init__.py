@@ -1,0 +1,1 @@
+"""Finding faults that no case covers, and measuring the rewritings."""

@@ -1,0 +1,74 @@
+"""The settings of a rewriting and of a comparison, and the named modes."""
+
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+from newground.errors import NewgroundError
+
+Engine = Literal["auto", "enumerate", "prove"]
+Costs = Literal["best", "optimal", "ignore"]
+
+ENGINES = ("auto", "enumerate", "prove")
+COSTS = ("best", "optimal", "ignore")
+
+NO_GROUND = "rewrite-aggregates-no-ground"
+PARTLY = "rewrite-aggregates-ground-partly"
+FULLY = "rewrite-aggregates-ground-fully"
+AGGREGATE_STRATEGIES = ("RA", "RS", "RS-PLUS", "RS-STAR", "RECURSIVE")
+FOUNDEDNESS_STRATEGIES = ("auto", "guess", "saturation")
+
+TIGHT = "assume-tight"
+SHARED_CYCLE = "shared-cycle-body-predicates"
+LEVELS_1 = "level-mappings-AAAI"
+LEVELS_2 = "level-mappings"
+WITNESS = "witness"
+CYCLIC_STRATEGIES = ("auto", TIGHT, SHARED_CYCLE, LEVELS_1, LEVELS_2, WITNESS)
+
+
+class Strategy(NamedTuple):
+    """How to rewrite. The defaults are right for every program."""
+
+    grounding: str = PARTLY
+    aggregates: str = "RA"
+    cycles: str = "auto"
+    foundedness: str = "auto"
+
+
+_DECOUPLINGS = {
+    "tight": (TIGHT, "guess"),
+    "shared-cycle": (SHARED_CYCLE, "guess"),
+    "level-mappings-1": (LEVELS_1, "guess"),
+    "level-mappings-2": (LEVELS_2, "guess"),
+    "witness": (WITNESS, "guess"),
+    "saturation": (SHARED_CYCLE, "saturation"),
+}
+
+MODES: dict[str, Strategy] = {
+    **{f"aggregates-{name.lower()}": Strategy(NO_GROUND, name) for name in AGGREGATE_STRATEGIES},
+    **{
+        f"{prefix}-{name}": Strategy(grounding, "RA", *choices)
+        for prefix, grounding in (("rewriting", PARTLY), ("fully-grounded", FULLY))
+        for name, choices in _DECOUPLINGS.items()
+    },
+}
+ALL_MODES = "test-all"
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Comparison:
+    """What to compare, and how."""
+
+    project: tuple[str, ...] | None = None
+    """Predicates such as `p/2` or `-q/1`; None follows the `#show` statements."""
+    constants: tuple[str, ...] = ()
+    """Each `NAME=VALUE`, as for clingo's `-c`."""
+    parts: tuple[str, ...] = ()
+    engine: Engine = "auto"
+    costs: Costs = "best"
+    allow_scripts: bool = False
+    explain: bool = True
+
+    def __post_init__(self) -> None:
+        for name, value, choices in (("engine", self.engine, ENGINES), ("costs", self.costs, COSTS)):
+            if value not in choices:
+                raise NewgroundError(f"unknown {name} {value!r}; choose from {', '.join(choices)}")

@@ -1,0 +1,63 @@
+"""What a check found. Plain data, so that it can cross processes and be stored as JSON."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Literal
+
+Verdict = Literal["equivalent", "different", "error", "undecided", "skipped"]
+Side = Literal["left", "right"]
+
+VERDICTS: tuple[Verdict, ...] = ("equivalent", "different", "error", "undecided", "skipped")
+INTERRUPTED = 130
+
+
+@dataclass(frozen=True, slots=True)
+class Witness:
+    """A projected answer set that only one side has, or that only it has at so low a cost."""
+
+    only_in: Side
+    atoms: list[str]
+    costs: dict[Side, list[list[int]]] | None = None
+    """Each side's best `[priority, cost]` pairs, if the difference is one of cost."""
+
+
+@dataclass(frozen=True, slots=True)
+class Kept:
+    """A rule that the rewriter could not treat as asked."""
+
+    location: str
+    reason: str
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Result:
+    """The outcome of one check. Left is the original; what is unknown is None."""
+
+    case: str | None = None
+    instance: str | None = None
+    mode: str | None = None
+    verdict: Verdict
+    message: str
+    engine: str | None = None
+    seconds: float = 0.0
+    projection: list[str] | None = None
+    answer_sets: dict[Side, int | None] | None = None
+    witness: Witness | None = None
+    rewritten: int | None = None
+    kept: list[Kept] | None = None
+    files: dict[Side, str] | None = None
+    explanation: list[str] | None = None
+    location: str | None = None
+    """`file:line` of the cause of an error or difference."""
+    warnings: list[str] | None = None
+    again: str | None = None
+    """The command that repeats the check."""
+
+
+def exit_code(verdicts: Iterable[Verdict]) -> int:
+    """The exit code of a run. One that checked nothing is an error."""
+    seen = set(verdicts)
+    for verdict, code in (("different", 1), ("error", 2), ("undecided", 3), ("equivalent", 0)):
+        if verdict in seen:
+            return code
+    return 2

@@ -1,0 +1,142 @@
+"""The rules that make the solver, instead of the grounder, join a body."""
+
+from collections.abc import Sequence
+
+from newground.options import WITNESS
+from newground.rewriting.decoupling.forms import Form
+from newground.rewriting.domains import Domains
+from newground.rewriting.workspace import Workspace
+from newground.syntax.rules import (
+    BodyLiteral,
+    Comparison,
+    Disjunction,
+    Element,
+    Guard,
+    Literal,
+    Simple,
+    choice,
+    negate,
+    predicates_in,
+)
+from newground.syntax.terms import constant, is_plain, matched, variables
+
+_EXACTLY_ONE = Guard("=", constant(1))
+
+
+def decouple(form: Form, space: Workspace, satisfy_classically: bool = False) -> None:
+    """Emit the rule in this form.
+
+    `:- f(A,B), f(B,C).` becomes a saturation that tries all values of A, B and C:
+
+        sat; pick_a(A) : dom(A).   pick_a(A) :- sat, dom(A).      % likewise B and C
+        sat :- pick_a(A), pick_b(B), not f(A,B).
+        sat :- pick_b(B), pick_c(C), not f(B,C).
+        :- not sat.
+    """
+    checks = _Checks(form, space)
+    head = form.rule.head
+    if head is None:
+        checks.require_satisfied(None)
+        return
+    body = checks.guess_founded_body()
+    space.emit(form.rule, head, [*form.classical, body])
+    if satisfy_classically:
+        space.emit(form.rule, None, [*form.decoupled, negate(body)])
+    elif isinstance(head, Literal) and not head.sign and is_plain(head) and not form.classical:
+        # Asking for the head itself keeps the guesses for different atoms independent.
+        checks.require_satisfied(head)
+    else:
+        checks.require_satisfied(body)
+
+
+class _Checks:
+    def __init__(self, form: Form, space: Workspace) -> None:
+        self._form = form
+        self._space = space
+        self._domains = Domains(form.rule, space)
+        self._shared = form.shared
+        self._values = {name: self._domains.bind([name]) for name in form.globals_in(form.decoupled)}
+        implied = [literal for literals in self._values.values() for literal in literals]
+        self._tests = {
+            self._as_test(literal): bool(predicates_in([literal], positive=True) & form.cycle)
+            for literal in form.decoupled
+            if literal not in implied
+        }
+        """Each test, and whether it is on the cycle."""
+
+    def _emit(self, head: Literal | Disjunction | None, body: Sequence[BodyLiteral] = ()) -> None:
+        self._space.emit(self._form.rule, head, body)
+
+    def _as_test(self, literal: BodyLiteral) -> Simple:
+        """A literal that can be negated: an undefined term would delete the rule under `not`."""
+        if isinstance(literal, Literal | Comparison) and is_plain(literal):
+            return literal
+        names = self._domains.globals_of(literal)
+        bound = matched(literal.atom) if isinstance(literal, Literal) and not literal.sign else ()
+        test = self._space.atom("test", *names)
+        self._emit(test, [*self._domains.bind([n for n in names if n not in bound]), literal])
+        return test
+
+    def _saturate(self, role: str, names: Sequence[str]) -> tuple[Literal, dict[str, Literal]]:
+        """An atom that must follow from every choice of one value for each variable."""
+        goal = self._space.atom(role)
+        picks = {name: self._space.atom("pick", name) for name in names}
+        for name, pick in picks.items():
+            # With the goal among the disjuncts, an empty domain satisfies the rule.
+            values = tuple(self._values[name])
+            self._emit(Disjunction((Element((), goal, ()), Element((), pick, values))))
+            self._emit(pick, [goal, *values])
+        self._emit(None, [negate(goal)])
+        return goal, picks
+
+    def require_satisfied(self, head: Literal | None) -> None:
+        """For all values, a test fails or the head holds."""
+        goal, picks = self._saturate("sat", list(self._values))
+        for reason in [*map(negate, self._tests), *([head] if head else [])]:
+            self._emit(goal, [*(picks[name] for name in variables(reason)), reason])
+
+    def guess_founded_body(self) -> Literal:
+        """An atom over the shared variables that is true only if some values pass every test."""
+        space, shared = self._space, self._shared
+        guess = space.atom("guess" if self._form.foundedness == WITNESS else "body", *shared)
+        # The guess must be open wherever the tests pass, so a classical atom may not narrow it.
+        separately = (literal for name in shared for literal in self._values[name])
+        candidates = separately if self._form.classical else self._domains.bind(shared)
+        space.emit(self._form.rule, choice(guess), candidates)
+        witnesses = {}
+        for name, values in self._values.items():
+            if name not in shared:
+                witnesses[name] = space.atom("witness", name, *shared)
+                space.emit(self._form.rule, choice(witnesses[name], values, _EXACTLY_ONE), [guess])
+        if self._form.foundedness == "saturation" and shared:
+            self._test_by_saturation(guess, witnesses)
+            return guess
+
+        derived = []
+        for test, is_on_cycle in self._tests.items():
+            chosen = [witnesses[name] for name in variables(test) if name in witnesses] or [guess]
+            if is_on_cycle:
+                derived.append(space.atom("ok", *shared))
+                self._emit(derived[-1], [*chosen, test])
+            else:
+                self._emit(None, [*chosen, negate(test)])
+        if self._form.foundedness != WITNESS:
+            return guess
+        # These dependencies are real, so the solver's own check for unfounded sets sees them.
+        body = space.atom("body", *shared)
+        self._emit(body, [guess, *derived])
+        self._emit(None, [guess, negate(body)])
+        return body
+
+    def _test_by_saturation(self, guess: Literal, witnesses: dict[str, Literal]) -> None:
+        """Pick the guessed atom and look up its values, so that each test is grounded once."""
+        goal, picks = self._saturate("founded", self._shared)
+        picked = list(picks.values())
+        for name, witness in witnesses.items():
+            picks[name] = self._space.atom("chosen", name)
+            self._emit(picks[name], [*picked, witness])
+        passed = [self._space.atom("ok") for _ in self._tests]
+        for ok, test in zip(passed, self._tests, strict=True):
+            self._emit(ok, [*(picks[name] for name in variables(test)), test])
+        self._emit(goal, passed)
+        self._emit(goal, [*picked, negate(guess)])

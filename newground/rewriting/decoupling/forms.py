@@ -1,0 +1,60 @@
+"""The ways to decouple one rule, and the size that each grounds to."""
+
+from collections.abc import Callable, Iterable, Iterator
+from math import prod
+from typing import NamedTuple
+
+from newground.options import WITNESS, Strategy
+from newground.syntax.dependencies import Cycle
+from newground.syntax.rules import BodyLiteral, Rule, global_variables, predicates_in
+from newground.syntax.terms import variables
+
+
+class Form(NamedTuple):
+    """`HEAD :- classical, b(shared).` is grounded as usual, and `b(shared) :- decoupled.` is not."""
+
+    rule: Rule
+    decoupled: tuple[BodyLiteral, ...]
+    classical: tuple[BodyLiteral, ...]
+    foundedness: str
+    """`guess`, `saturation` or `witness`."""
+    cycle: Cycle
+
+    def globals_in(self, nodes: Iterable[object]) -> list[str]:
+        occurring = variables(tuple(nodes))
+        return [name for name in global_variables(self.rule.body) if name in occurring]
+
+    @property
+    def shared(self) -> list[str]:
+        outside = self.globals_in([self.rule.head, *self.classical])
+        return [name for name in self.globals_in(self.decoupled) if name in outside]
+
+    def size(self, values: Callable[[str], int] = lambda _: 100) -> int:
+        """The number of ground rules, given the number of values of each variable."""
+
+        def product(*groups: Iterable[str]) -> int:
+            return prod(map(values, set().union(*groups)))
+
+        tests = [self.globals_in([literal]) for literal in self.decoupled]
+        picked, shared = self.globals_in(self.decoupled), self.shared
+        size = sum(map(product, tests)) + sum(4 * values(name) + 4 for name in picked)
+        if self.rule.head is None:
+            return size
+        size += 2 * product(shared) + product(self.globals_in([self.rule.head, *self.classical]))
+        witnesses = sum(product(shared, [name]) for name in picked if name not in shared)
+        if self.foundedness == "saturation":
+            return size + 4 * witnesses + sum(product(test) + product(shared) for test in tests)
+        return size + 3 * witnesses + sum(product(shared, test) for test in tests)
+
+
+def forms(rule: Rule, cycle: Cycle, strategy: Strategy, one_instance_suffices: bool) -> Iterator[Form]:
+    """The exact forms that the strategy allows. `cycle` is what passes through the rule's body."""
+    if cycle and one_instance_suffices and strategy.cycles in ("auto", WITNESS):
+        yield Form(rule, rule.body, (), WITNESS, cycle)
+        if strategy.cycles == WITNESS:
+            return
+    classical = tuple(x for x in rule.body if predicates_in([x], positive=True) & cycle)
+    if decoupled := tuple(x for x in rule.body if x not in classical):
+        for foundedness in ("guess", "saturation"):
+            if strategy.foundedness in ("auto", foundedness):
+                yield Form(rule, decoupled, classical, foundedness, frozenset())

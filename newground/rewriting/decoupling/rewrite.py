@@ -1,0 +1,72 @@
+"""Decouple the marked rules of a program, treating positive cycles as the strategy says."""
+
+from collections.abc import Callable, Mapping, Sequence
+
+from newground.errors import NotApplicable
+from newground.options import LEVELS_1, LEVELS_2, SHARED_CYCLE, TIGHT, Strategy
+from newground.rewriting.decoupling.checks import decouple
+from newground.rewriting.decoupling.forms import Form, forms
+from newground.rewriting.decoupling.levels import add_order_tests, guess_order, is_ordered
+from newground.rewriting.workspace import Workspace
+from newground.syntax.dependencies import Cycle
+from newground.syntax.rules import Rule
+
+
+def decouple_rules(
+    rules: Sequence[Rule],
+    strategy: Strategy,
+    why_irregular: Callable[[Cycle], str | None],
+    locate: Callable[[int], str],
+    space: Workspace,
+) -> None:
+    """Emit every rule, the marked ones decoupled."""
+    orders: dict[Cycle, str] = {}
+    for rule in rules:
+        for cycle in sorted(space.dependencies.cycles(rule), key=min) if rule.marked else ():
+            if strategy.cycles == TIGHT:
+                names = ", ".join(str(s) for s in sorted(cycle) if not space.names.is_fresh(s.name))
+                raise NotApplicable(
+                    f"{locate(rule.line)}: the rule is on a positive cycle through {names}, "
+                    f"which {TIGHT} cannot treat; use another --cyclic-strategy"
+                )
+            uses_levels = strategy.cycles in (LEVELS_1, LEVELS_2)
+            if uses_levels and cycle not in orders and not why_irregular(cycle):
+                orders[cycle] = guess_order(cycle, rule, space)
+
+    for rule in rules:
+        has_order = bool(orders) and is_ordered(rule, orders, space)
+        for each in add_order_tests(rule, orders, space) if has_order else [rule]:
+            if each.marked and each.body:
+                _decouple_marked(each, strategy, orders, why_irregular, space)
+            elif strategy.cycles == LEVELS_2 and has_order and _only_ordered(each, orders, space):
+                decouple(Form(each, each.body, (), "guess", frozenset()), space, True)
+            else:
+                space.pass_on(each)
+
+
+def _only_ordered(rule: Rule, orders: Mapping[Cycle, str], space: Workspace) -> bool:
+    cycles = space.dependencies.cycles(rule)
+    return bool(cycles) and cycles <= orders.keys()
+
+
+def _decouple_marked(
+    rule: Rule,
+    strategy: Strategy,
+    orders: Mapping[Cycle, str],
+    why_irregular: Callable[[Cycle], str | None],
+    space: Workspace,
+) -> None:
+    cycles = sorted(space.dependencies.cycles(rule) - orders.keys(), key=min)
+    obstacle = None
+    if strategy.cycles != SHARED_CYCLE:
+        obstacle = next(filter(None, map(why_irregular, cycles)), None)
+    choices = forms(rule, frozenset().union(*cycles), strategy, obstacle is None)
+    form = min(choices, key=Form.size, default=None)
+    if form is None:
+        detail = f", which has {obstacle}" if obstacle else ""
+        space.note(rule, f"not decoupled: its whole body is on the head's cycle{detail}")
+        space.pass_on(rule)
+        return
+    if obstacle and strategy.cycles != "auto":
+        space.note(rule, f"decoupled as with {SHARED_CYCLE}: its cycle has {obstacle}")
+    decouple(form, space)

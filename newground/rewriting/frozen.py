@@ -1,0 +1,68 @@
+"""Find the rules whose grounding, and not only whose meaning, matters to the program.
+
+Rewriting lets gringo see more atoms as possible and fewer as facts. Most programs do not care.
+"""
+
+from collections.abc import Iterator, Sequence
+
+from newground.rewriting.domains import assignments
+from newground.rewriting.supersets import positive_atoms
+from newground.syntax.dependencies import Cycle, Dependencies
+from newground.syntax.directives import Signature
+from newground.syntax.rules import (
+    BodyLiteral,
+    External,
+    Literal,
+    Rule,
+    Theory,
+    derivations,
+    predicates_in,
+)
+from newground.syntax.terms import Kind, constant, contains, matched, unpool, variables
+
+
+def frozen_rules(dependencies: Dependencies) -> dict[int, str]:
+    """The reason for each source rule that must stay as it is."""
+    reasons: dict[int, str] = {}
+    frozen: set[Signature] = set()
+    for rule in dependencies.rules:
+        for reason in _sensitivities(rule, dependencies):
+            reasons[rule.source] = f"it {reason}"
+            needed = predicates_in([rule.head, *rule.body]) - frozen
+            for signature in dependencies.below(needed) - frozen if needed else ():
+                frozen.add(signature)
+                for other in dependencies.defining[signature]:
+                    reasons.setdefault(other.source, f"a rule that depends on it {reason}")
+    return reasons
+
+
+def _sensitivities(rule: Rule, dependencies: Dependencies) -> Iterator[str]:
+    if isinstance(rule.head, External) and (rule.body or rule.head.value != constant("false")):
+        yield "declares #external atoms, which follow the grounding and not the answer set"
+    elif any(isinstance(part, Theory) for part in (rule.head, *rule.body)):
+        yield "has a theory atom"
+    elif contains((rule.head, rule.body), Kind.CALL):
+        yield "calls a script, which may fail on other values"
+    elif dependencies.has_recursive_head_condition(rule):
+        yield "has a recursive condition in a disjunction, which clingo can ground wrongly"
+    elif any(
+        _invents(head, [*rule.body, *condition], dependencies.cycle_of(head.signatures[0]))
+        for pooled, condition in derivations(rule)
+        for head in unpool(pooled)
+    ):
+        yield "invents values by recursion, so that grounding might not end after rewriting"
+
+
+def _invents(head: Literal, body: Sequence[BodyLiteral], cycle: Cycle) -> bool:
+    if cycle.isdisjoint(predicates_in(body, positive=True)):
+        return False
+    atoms = positive_atoms(body)
+    passed_on = set().union(*(matched(literal.atom) for literal in atoms))
+    finite = set().union(*(matched(x.atom) for x in atoms if x.signatures[0] not in cycle))
+    equations = [(name, inputs) for name, _, inputs in assignments(body) if name not in passed_on]
+    for _ in equations:
+        finite.update([name for name, inputs in equations if finite.issuperset(inputs)])
+    return not all(
+        finite.issuperset(variables(term)) or (term.kind is Kind.VARIABLE and term.name in passed_on)
+        for term in head.atom.arguments
+    )

@@ -1,0 +1,79 @@
+"""Print a ground program as text that clingo can read again, which its own `--text` is not."""
+
+from collections.abc import Iterator, Sequence
+
+from newground.errors import NewgroundError
+from newground.syntax import aspif
+
+_EXTERNAL_VALUES = {aspif.FREE: "free", aspif.TRUE: "true", aspif.FALSE: "false"}
+_MODIFIERS = ("level", "sign", "factor", "init", "true", "false")
+
+
+class _Literals(dict[int, str]):
+    """The text of each literal. Atoms that gringo made up get a name on first use."""
+
+    def __init__(self, unnamed: str) -> None:
+        super().__init__()
+        self._unnamed = unnamed
+
+    def __missing__(self, literal: int) -> str:
+        text = f"not {self[-literal]}" if literal < 0 else f"{self._unnamed}({literal})"
+        self[literal] = text
+        return text
+
+    def join(self, literals: Sequence[int], separator: str = ", ") -> str:
+        return separator.join(map(self.__getitem__, literals))
+
+
+def ground_text(program: bytes, unnamed: str, shown_term: str) -> Iterator[str]:
+    """The statements of aspif that shows every atom. Atoms of `shown_term` stand for `#show`."""
+    if aspif.has(program, aspif.THEORY):
+        raise NewgroundError("theory atoms cannot be printed fully grounded; use --output aspif")
+    literals = _Literals(unnamed)
+    for symbol, condition in aspif.outputs(program):
+        name = symbol.decode()
+        if condition:
+            literals[int(condition[0])] = name
+        else:
+            yield f"{name}."
+        if name.startswith(f"{shown_term}("):
+            yield f"#show {name[len(shown_term) + 1 : -1]} : {name}."
+
+    facts = []
+    for rule in aspif.rules(program):
+        if not rule.is_choice and len(rule.head) == 1 and not rule.body and rule.weights is None:
+            facts.append(rule.head[0])
+        else:
+            yield _rule(rule, literals)
+    yield from _directives(program, literals)
+    # Named facts are printed above; the others matter only where something refers to them.
+    yield from (f"{literals[atom]}." for atom in facts if atom in literals)
+
+
+def _rule(rule: aspif.GroundRule, literals: _Literals) -> str:
+    head = literals.join(rule.head, "; ")
+    if rule.is_choice:
+        head = f"{{ {head} }}"
+    if rule.weights is None:
+        body = literals.join(rule.body)
+    else:
+        pairs = enumerate(zip(rule.body, rule.weights, strict=True))
+        elements = "; ".join(f"{weight},{i} : {literals[x]}" for i, (x, weight) in pairs)
+        body = f"#sum{{ {elements} }} >= {rule.bound}"
+    return f"{head} :- {body}.".lstrip() if body or not head else f"{head}."
+
+
+def _directives(program: bytes, literals: _Literals) -> Iterator[str]:
+    for index, (priority, _, *pairs) in enumerate(aspif.statements(program, aspif.MINIMIZE)):
+        for i, (literal, weight) in enumerate(zip(pairs[::2], pairs[1::2], strict=True)):
+            yield f":~ {literals[literal]}. [{weight}@{priority},{index},{i}]"
+    for _, *atoms in aspif.statements(program, aspif.PROJECT):
+        yield from (f"#project {literals[atom]}." for atom in atoms)
+    for atom, value in aspif.statements(program, aspif.EXTERNAL):
+        if value in _EXTERNAL_VALUES:
+            yield f"#external {literals[atom]}. [{_EXTERNAL_VALUES[value]}]"
+    for kind, atom, bias, priority, _, *body in aspif.statements(program, aspif.HEURISTIC):
+        condition = literals.join(body) or "#true"
+        yield f"#heuristic {literals[atom]} : {condition}. [{bias}@{priority},{_MODIFIERS[kind]}]"
+    for source, target, _, *body in aspif.statements(program, aspif.EDGE):
+        yield f"#edge ({source},{target}) : {literals.join(body) or '#true'}."

@@ -1,0 +1,131 @@
+"""The two passes over a program's rules: aggregates first, then decoupling."""
+
+from collections import defaultdict
+from collections.abc import Callable, Collection
+from functools import cache, cached_property
+from typing import NamedTuple
+
+from newground.options import NO_GROUND, Strategy
+from newground.rewriting.aggregates import rewrite_aggregates
+from newground.rewriting.aggregates.survey import Survey
+from newground.rewriting.decoupling import decouple_rules
+from newground.rewriting.decoupling.cycles import why_irregular
+from newground.rewriting.decoupling.estimate import Choice, choose
+from newground.rewriting.frozen import frozen_rules
+from newground.rewriting.normalize import unpool_body
+from newground.rewriting.probe import Probe
+from newground.rewriting.workspace import Workspace
+from newground.syntax.dependencies import Cycle, Dependencies
+from newground.syntax.names import Names
+from newground.syntax.parsing import Statement, rules_of
+from newground.syntax.program import Program
+from newground.syntax.rules import Aggregate, Rule, derived_predicates
+
+
+class Outcome(NamedTuple):
+    replacements: dict[int, list[Rule]]
+    """The rules that take the place of each source statement that changed."""
+    helpers: list[Rule]
+    notes: list[tuple[int, str]]
+    """Line and reason for each rule that could not be treated as asked."""
+    choices: list[Choice]
+
+
+def _has_aggregate(rule: Rule) -> bool:
+    return any(isinstance(literal, Aggregate) for literal in rule.body)
+
+
+class Passes:
+    """The analysis of one program, which all strategies share."""
+
+    def __init__(self, program: Program, statements: list[Statement]) -> None:
+        self._program = program
+        self._statements = statements
+        self._rules = rules_of(statements)
+        self._dependencies = Dependencies(self._rules)
+        self._frozen = frozen_rules(self._dependencies)
+        self._names = Names(program)
+
+    @cached_property
+    def _survey(self) -> Survey:
+        return Survey(self._probe(self._dependencies))
+
+    def _probe(self, dependencies: Dependencies) -> Probe:
+        return Probe(self._statements, dependencies, self._names.branch("probe"))
+
+    def run(self, strategy: Strategy, is_automatic: bool) -> Outcome:
+        """Rewrite the marked rules or, if `is_automatic`, those that gain from it."""
+        is_decoupling = strategy.grounding != NO_GROUND
+        asked = [
+            rule
+            for rule in self._rules
+            if (rule.in_base if is_automatic else rule.marked)
+            and (rule.body if is_decoupling else _has_aggregate(rule))
+        ]
+        notes = [(r.line, f"unchanged: {self._frozen[r.source]}") for r in asked if r.source in self._frozen]
+        sources = {rule.source for rule in asked} - self._frozen.keys()
+        rules, space = self._aggregates(sources, strategy)
+        choices: list[Choice] = []
+        if is_automatic and is_decoupling:
+            choices = self._choose(rules, strategy)
+            rules, space = self._apply(choices, sources, strategy)
+            if strategy.aggregates == "RA":
+                choices += (Choice(r, False, self._frozen[r.source]) for r in asked if r.source not in sources)
+                notes = []
+        notes += space.notes
+        if is_decoupling and any(rule.marked for rule in rules):
+            dependencies = Dependencies(rules)
+            heads = [s for rule in rules if rule.marked for s in derived_predicates(rule)]
+            space = Workspace(dependencies, dependencies.guessed | dependencies.above(heads), space.names)
+            decouple_rules(rules, strategy, self._obstacles(dependencies), self._program.locate_line, space)
+            rules = space.take()
+            notes += space.notes
+        groups = _by_source(rules)
+        changed = {
+            rule.source: groups[rule.source]
+            for rule in self._rules
+            if [each[:2] for each in groups[rule.source]] not in ([rule[:2]], [x[:2] for x in unpool_body(rule)])
+        }
+        return Outcome(changed, groups[-1], sorted(set(notes)), sorted(choices, key=lambda c: c.rule.line))
+
+    def _aggregates(self, sources: Collection[int], strategy: Strategy) -> tuple[list[Rule], Workspace]:
+        """All rules, with the aggregates of `sources` rewritten and only their rules marked."""
+        space = Workspace(self._dependencies, self._dependencies.guessed, self._names.branch())
+        for rule in self._rules:
+            if rule.source not in sources:
+                space.pass_on(rule._replace(marked=False))
+                continue
+            for unpooled in unpool_body(rule._replace(marked=True)):
+                if _has_aggregate(unpooled):
+                    rewrite_aggregates(unpooled, strategy, self._survey, space)
+                else:
+                    space.pass_on(unpooled)
+        return space.take(), space
+
+    def _obstacles(self, dependencies: Dependencies) -> Callable[[Cycle], str | None]:
+        survey = Survey(self._probe(dependencies))
+        return cache(lambda cycle: why_irregular(cycle, dependencies, survey, self._frozen))
+
+    def _choose(self, rules: list[Rule], strategy: Strategy) -> list[Choice]:
+        dependencies = Dependencies(rules)
+        marked = [rule for rule in rules if rule.marked and rule.body]
+        choices = choose(marked, strategy, self._obstacles(dependencies), self._probe(dependencies))
+        by_rule = {choice.rule: choice for choice in choices}
+        return [by_rule[rule] for rule in marked]
+
+    def _apply(
+        self, choices: list[Choice], sources: set[int], strategy: Strategy
+    ) -> tuple[list[Rule], Workspace]:
+        """Run the first pass again, and mark only the chosen rules."""
+        if strategy.aggregates == "RA":  # on its own, it gains nothing
+            sources = {choice.rule.source for choice in choices if choice.decouple}
+        verdicts = (choice.decouple for choice in choices if choice.rule.source in sources)
+        rules, space = self._aggregates(sources, strategy)
+        return [r._replace(marked=bool(r.marked and r.body and next(verdicts))) for r in rules], space
+
+
+def _by_source(rules: list[Rule]) -> dict[int, list[Rule]]:
+    groups = defaultdict(list)
+    for rule in rules:
+        groups[rule.source].append(rule)
+    return groups

@@ -1,0 +1,1 @@
+"""Reading programs, and what can be said about them without solving."""

@@ -1,0 +1,105 @@
+"""How the predicates of a program depend on each other."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+
+from newground.syntax.directives import Signature
+from newground.syntax.graphs import components, reachable
+from newground.syntax.rules import (
+    Disjunction,
+    External,
+    Literal,
+    Rule,
+    derivations,
+    derived_predicates,
+    predicates_in,
+)
+
+Cycle = frozenset[Signature]
+
+
+class Dependencies:
+    """Edges go from a head to its body, also through aggregates and conditions."""
+
+    def __init__(self, rules: Sequence[Rule]) -> None:
+        self.rules = rules
+        self.defining: dict[Signature, list[Rule]] = defaultdict(list)
+        self._positive: dict[Signature, set[Signature]] = defaultdict(set)
+        self._any: dict[Signature, set[Signature]] = defaultdict(set)
+        for rule in rules:
+            declared = predicates_in([rule.head]) if isinstance(rule.head, External) else set()
+            for signature in declared:
+                self._any[signature] |= predicates_in(rule.body)
+            for signature in derived_predicates(rule) | declared:
+                self.defining[signature].append(rule)
+            for literal, condition in derivations(rule):
+                if isinstance(rule.head, Disjunction):
+                    condition = tuple(c for e in rule.head.elements for c in e.condition)
+                for signature in literal.signatures:
+                    self._positive[signature] |= predicates_in([*rule.body, *condition], True)
+                    self._any[signature] |= predicates_in([*rule.body, *condition])
+        self._cycles = _cycles(self._positive)
+
+    def cycles(self, rule: Rule) -> set[Cycle]:
+        """The positive cycles that pass through the rule's body."""
+        cycles = {self._cycles[head] for head in derived_predicates(rule) if head in self._cycles}
+        body = predicates_in(rule.body, positive=True) if cycles else set()
+        return {cycle for cycle in cycles if not cycle.isdisjoint(body)}
+
+    def cycle_of(self, signature: Signature) -> Cycle:
+        """The predicates on a positive cycle with this one."""
+        return self._cycles.get(signature, frozenset())
+
+    def recursive(self, rule: Rule) -> Cycle:
+        """The predicates on a positive cycle with the rule's head."""
+        return frozenset().union(*map(self.cycle_of, derived_predicates(rule)))
+
+    def below(self, signatures: Iterable[Signature]) -> set[Signature]:
+        """The predicates and all that they depend on."""
+        return reachable(signatures, self._any)
+
+    def above(self, signatures: Iterable[Signature]) -> set[Signature]:
+        """The predicates and all that depend on them."""
+        users = defaultdict(list)
+        for head, body in self._any.items():
+            for signature in body:
+                users[signature].append(head)
+        return reachable(signatures, users)
+
+    def has_recursive_head_condition(self, rule: Rule) -> bool:
+        """clingo can ground such a disjunction wrongly."""
+        if not isinstance(rule.head, Disjunction):
+            return False
+        conditions = predicates_in(c for element in rule.head.elements for c in element.condition)
+        return any(conditions & self._any_cycles.get(h, set()) for h in derived_predicates(rule))
+
+    def bottom_up(self, rules: Iterable[Rule]) -> list[Rule]:
+        """The rules, each after those that it depends on."""
+        level = {s: index for index, group in enumerate(components(self._any)) for s in group}
+        top = len(level)
+        return sorted(rules, key=lambda r: min(map(level.__getitem__, derived_predicates(r)), default=top))
+
+    @cached_property
+    def _any_cycles(self) -> dict[Signature, Cycle]:
+        return _cycles(self._any)
+
+    @cached_property
+    def guessed(self) -> set[Signature]:
+        """The predicates that gringo cannot be expected to evaluate to facts."""
+        seeds: set[Signature] = set()
+        for rule in self.rules:
+            if isinstance(rule.head, External):
+                seeds.update(rule.head.literal.signatures)
+            elif not isinstance(rule.head, Literal):
+                seeds |= derived_predicates(rule)
+            else:
+                not_horn = predicates_in(x for x in rule.body if not isinstance(x, Literal) or x.sign)
+                heads = derived_predicates(rule)
+                seeds.update(h for h in heads if not_horn & self._any_cycles.get(h, set()))
+        return self.above(seeds)
+
+
+def _cycles(edges: dict[Signature, set[Signature]]) -> dict[Signature, Cycle]:
+    cycles = (frozenset(c) for c in components(edges) if len(c) > 1 or c[0] in edges[c[0]])
+    return {signature: cycle for cycle in cycles for signature in cycle}

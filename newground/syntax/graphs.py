@@ -1,0 +1,31 @@
+"""The two graph questions that programs raise: what is on a cycle, and what can be reached."""
+
+from collections.abc import Hashable, Iterable, Mapping
+from typing import TypeVar
+
+import rustworkx
+
+T = TypeVar("T", bound=Hashable)
+
+
+def components(edges: Mapping[T, Iterable[T]]) -> list[list[T]]:
+    """Strongly connected components of the keys, each after all that it has an edge to."""
+    nodes = list(edges)
+    index = {node: position for position, node in enumerate(nodes)}
+    graph: rustworkx.PyDiGraph[T, None] = rustworkx.PyDiGraph()
+    graph.add_nodes_from(nodes)
+    graph.add_edges_from_no_data(
+        [(index[a], index[b]) for a, targets in edges.items() for b in targets if b in index]
+    )
+    return [[nodes[i] for i in group] for group in rustworkx.strongly_connected_components(graph)]
+
+
+def reachable(start: Iterable[T], edges: Mapping[T, Iterable[T]]) -> set[T]:
+    found = set(start)
+    stack = list(found)
+    while stack:
+        for target in edges.get(stack.pop(), ()):
+            if target not in found:
+                found.add(target)
+                stack.append(target)
+    return found

@@ -1,0 +1,124 @@
+"""A program as text that remembers where each of its lines came from."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from newground.errors import NewgroundError
+from newground.syntax.lexing import LexicalError, blank, scan
+
+NAME = r"_*[a-z][\w']*"
+GENERATED = "<generated>"
+_ASPIF = re.compile(r"asp \d+ \d+ \d+")
+
+
+class Origin(NamedTuple):
+    """From `line` of the program on, the text is that of `file` from `file_line` on."""
+
+    line: int
+    file: str
+    file_line: int
+
+
+class Program(NamedTuple):
+    """Self-contained source text, or aspif. It ends with a line break."""
+
+    text: str
+    code: str
+    """As long as `text`, with comments, strings and scripts blanked, for searching."""
+    origins: tuple[Origin, ...]
+    warnings: tuple[str, ...] = ()
+
+    @property
+    def is_aspif(self) -> bool:
+        return _ASPIF.match(self.text) is not None
+
+    @property
+    def name(self) -> str:
+        """The last file that went in, which by convention is the encoding."""
+        return next((o.file for o in reversed(self.origins) if o.file != GENERATED), GENERATED)
+
+    def locate_line(self, line: int) -> str:
+        """`file:line` for a line of `text`."""
+        origin = self.origins[max(bisect_right(self.origins, line, key=lambda o: o.line) - 1, 0)]
+        return f"{origin.file}:{origin.file_line + line - origin.line}"
+
+    def locate(self, offset: int) -> str:
+        return self.locate_line(self.text.count("\n", 0, offset) + 1)
+
+    def replace(self, pattern: str | re.Pattern[str], replacement: str = "") -> "Program":
+        """Overwrite each match in the code, padded with blanks so that nothing moves."""
+        text, code = [], []
+        position = 0
+        for match in re.finditer(pattern, self.code):
+            filler = replacement + blank(match[0][len(replacement) :])
+            text += [self.text[position : match.start()], filler]
+            code += [self.code[position : match.start()], filler]
+            position = match.end()
+        if not text:
+            return self
+        return self._replace(
+            text="".join(text) + self.text[position:], code="".join(code) + self.code[position:]
+        )
+
+
+def from_text(text: str, name: str = GENERATED) -> Program:
+    """A program of one piece. `#include` is not followed."""
+    text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    if not text.endswith("\n"):
+        text += "\n"
+    origins = (Origin(1, name, 1),)
+    if _ASPIF.match(text):
+        return Program(text, "", origins)
+    try:
+        return Program(*scan(text), origins)
+    except LexicalError as error:
+        line = text.count("\n", 0, error.offset) + 1
+        raise NewgroundError(f"{name}:{line}: {error}") from None
+
+
+def concatenate(pieces: Iterable[Program]) -> Program:
+    """One piece after the other, with nothing in between."""
+    pieces = list(pieces)
+    origins: list[Origin] = []
+    lines = 0
+    for piece in pieces:
+        origins += (origin._replace(line=origin.line + lines) for origin in piece.origins)
+        lines += piece.text.count("\n")
+    return Program(
+        "".join(piece.text for piece in pieces),
+        "".join(piece.code for piece in pieces),
+        tuple(origins),
+        tuple(warning for piece in pieces for warning in piece.warnings),
+    )
+
+
+def join(*files: Program) -> Program:
+    """The files as one program. As in clingo, each of them starts in the base part."""
+    if len(files) == 1:
+        return files[0]
+    pieces = []
+    for file in files:
+        if file.is_aspif:
+            raise NewgroundError(
+                f"{file.name}: aspif is already ground, so no instance or other file can be added "
+                "to it; ground them together, and give the other side as one file too"
+            )
+        _require_complete(file)
+        pieces.append(file)
+        if file is not files[-1] and "#program" in file.code:
+            pieces.append(BASE)
+    return concatenate(pieces)
+
+
+def _require_complete(file: Program) -> None:
+    """An open statement would run on into the next file."""
+    code = file.code.rstrip()
+    if code and (code[-1] not in ".]" or code.endswith("..")):
+        raise NewgroundError(
+            f"{file.locate(len(code))}: syntax error, the last statement does not end with a period"
+        )
+
+
+BASE = from_text("#program base.")

@@ -1,0 +1,210 @@
+"""Literals and rules as immutable values that print as clingo input."""
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from newground.syntax.directives import Signature
+from newground.syntax.terms import Kind, Term, as_term, function, variables
+
+NOT = "not "
+MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "=": "=", "!=": "!="}
+
+
+class Literal(NamedTuple):
+    atom: Term
+    sign: str = ""
+    """Empty, `not ` or `not not `."""
+
+    def __str__(self) -> str:
+        return f"{self.sign}{self.atom}"
+
+    @property
+    def signatures(self) -> list[Signature]:
+        """More than one only for a pool, such as `p(1;2,3)`."""
+        atoms = self.atom.arguments if self.atom.kind is Kind.POOL else (self.atom,)
+        return [Signature(atom.name, len(atom.arguments)) for atom in atoms]
+
+
+class Comparison(NamedTuple):
+    terms: tuple[Term, ...]
+    relations: tuple[str, ...]
+    sign: str = ""
+
+    def __str__(self) -> str:
+        pairs = zip(self.relations, self.terms[1:], strict=True)
+        return f"{self.sign}{self.terms[0]}" + "".join(f" {op} {term}" for op, term in pairs)
+
+
+Simple = Literal | Comparison
+
+
+class Element(NamedTuple):
+    """`terms : literal : condition`; which of them are present depends on the place.
+
+    Directly in a body, it is a conditional literal.
+    """
+
+    terms: tuple[Term, ...]
+    literal: Simple | None
+    condition: tuple[Simple, ...]
+
+    def __str__(self) -> str:
+        front = ",".join(map(str, self.terms)) if self.literal is None else str(self.literal)
+        return f"{front} : {', '.join(map(str, self.condition))}" if self.condition else front or ":"
+
+
+class Guard(NamedTuple):
+    """The aggregate stands to the left of the relation."""
+
+    relation: str
+    term: Term
+
+
+class Aggregate(NamedTuple):
+    function: str
+    """Empty for a choice, and for a body that counts literals."""
+    elements: tuple[Element, ...]
+    guards: tuple[Guard, ...] = ()
+    sign: str = ""
+
+    def __str__(self) -> str:
+        elements = "; ".join(
+            f"{','.join(map(str, e.terms))} : {e}" if self.function and e.literal else str(e)
+            for e in self.elements
+        )
+        text = f"{self.function}{{ {elements} }}"
+        if self.guards:
+            text += f" {self.guards[-1].relation} {self.guards[-1].term}"
+        if len(self.guards) > 1:
+            text = f"{self.guards[0].term} {MIRRORED[self.guards[0].relation]} {text}"
+        return self.sign + text
+
+
+class Disjunction(NamedTuple):
+    elements: tuple[Element, ...]
+
+    def __str__(self) -> str:
+        return "; ".join(map(str, self.elements))
+
+
+class Directive(NamedTuple):
+    """The head of a statement that has a body but derives nothing, such as a weak constraint."""
+
+    template: str
+    """With a numbered place for each term, and `{body}`."""
+    terms: tuple[Term, ...]
+
+
+class External(NamedTuple):
+    literal: Literal
+    value: Term
+
+
+class Theory(NamedTuple):
+    """A theory atom, whose meaning is unknown here."""
+
+    text: str
+    conditions: tuple[Simple, ...]
+
+    def __str__(self) -> str:
+        return self.text
+
+
+BodyLiteral = Literal | Comparison | Element | Aggregate | Theory
+Head = Literal | Comparison | Aggregate | Disjunction | Directive | External | Theory | None
+
+
+class Rule(NamedTuple):
+    head: Head
+    body: tuple[BodyLiteral, ...] = ()
+    source: int = -1
+    """The index of the statement that it is or comes from; negative for shared helpers."""
+    line: int = 0
+    marked: bool = False
+    in_base: bool = True
+
+    def __str__(self) -> str:
+        body = ""
+        for literal, following in zip(self.body, [*self.body[1:], None], strict=False):
+            separator = "; " if isinstance(literal, Element) else ", "
+            body += f"{literal}{separator if following else ''}"
+        match self.head:
+            case Directive(template, terms):
+                return template.format(*terms, body=body or "#true")
+            case External(literal, value):
+                return f"#external {literal}{' : ' * bool(body)}{body}. [{value}]"
+            case None:
+                return f":- {body}."
+        return f"{self.head} :- {body}." if body else f"{self.head}."
+
+    def derive(self, head: Head, body: Iterable[BodyLiteral] = (), marked: bool = False) -> "Rule":
+        """Another rule with the same source."""
+        return Rule(head, tuple(body), self.source, self.line, marked, self.in_base)
+
+
+def atom(name: str, *arguments: Term | str) -> Literal:
+    return Literal(function(name, *arguments))
+
+
+def compare(left: Term | str, relation: str, right: Term | str) -> Comparison:
+    return Comparison((as_term(left), as_term(right)), (relation,))
+
+
+def negate(literal: Simple) -> Simple:
+    """The complement. It is right only if the literal's terms are plain."""
+    return literal._replace(sign="" if literal.sign == NOT else NOT)
+
+
+def choice(literal: Literal, condition: Iterable[Simple] = (), *guards: Guard) -> Aggregate:
+    return Aggregate("", (Element((), literal, tuple(condition)),), guards)
+
+
+def literals_in(node: Head | BodyLiteral) -> Iterator[Literal]:
+    """Every predicate literal in the node, of any sign and at any depth."""
+    match node:
+        case Literal():
+            yield node
+        case Element(_, literal, condition):
+            for inner in (literal, *condition):
+                yield from literals_in(inner)
+        case Aggregate(elements=children) | Disjunction(children) | Theory(conditions=children):
+            for child in children:
+                yield from literals_in(child)
+        case External(literal):
+            yield literal
+
+
+def predicates_in(nodes: Iterable[Head | BodyLiteral], positive: bool = False) -> set[Signature]:
+    """The predicates that occur; with `positive`, those under no default negation."""
+    return {
+        signature
+        for node in nodes
+        if not (positive and isinstance(node, Aggregate) and node.sign)
+        for literal in literals_in(node)
+        if not (positive and literal.sign)
+        for signature in literal.signatures
+    }
+
+
+def derivations(rule: Rule) -> Iterator[tuple[Literal, tuple[Simple, ...]]]:
+    """Each atom that the rule can derive, with its condition in the head."""
+    match rule.head:
+        case Literal(sign="") as literal:
+            yield literal, ()
+        case Aggregate(elements=elements) | Disjunction(elements):
+            for element in elements:
+                if isinstance(element.literal, Literal) and not element.literal.sign:
+                    yield element.literal, element.condition
+
+
+def derived_predicates(rule: Rule) -> set[Signature]:
+    return {signature for literal, _ in derivations(rule) for signature in literal.signatures}
+
+
+def global_variables(body: Iterable[BodyLiteral]) -> list[str]:
+    """In a safe rule, these are all of its global variables."""
+    return variables(
+        literal.guards if isinstance(literal, Aggregate) else literal
+        for literal in body
+        if not isinstance(literal, Element | Theory)
+    )
