@@ -45,12 +45,17 @@ def _sensitivities(rule: Rule, dependencies: Dependencies) -> Iterator[str]:
         yield "calls a script, which may fail on other values"
     elif dependencies.has_recursive_head_condition(rule):
         yield "has a recursive condition in a disjunction, which clingo can ground wrongly"
-    elif any(
+    elif invents_values(rule, dependencies):
+        yield "invents values by recursion, so that grounding might not end after rewriting"
+
+
+def invents_values(rule: Rule, dependencies: Dependencies) -> bool:
+    """Whether the rule's recursion can reach terms that no atom off its cycle limits."""
+    return any(
         _invents(head, [*rule.body, *condition], dependencies.cycle_of(head.signatures[0]))
         for pooled, condition in derivations(rule)
         for head in unpool(pooled)
-    ):
-        yield "invents values by recursion, so that grounding might not end after rewriting"
+    )
 
 
 def _invents(head: Literal, body: Sequence[BodyLiteral], cycle: Cycle) -> bool:

@@ -7,6 +7,7 @@ from newground.options import LEVELS_1, LEVELS_2, SHARED_CYCLE, TIGHT, Strategy
 from newground.rewriting.decoupling.checks import decouple
 from newground.rewriting.decoupling.forms import Form, forms
 from newground.rewriting.decoupling.levels import add_order_tests, guess_order, is_ordered
+from newground.rewriting.frozen import invents_values
 from newground.rewriting.workspace import Workspace
 from newground.syntax.dependencies import Cycle
 from newground.syntax.rules import Rule
@@ -38,15 +39,15 @@ def decouple_rules(
         for each in add_order_tests(rule, orders, space) if has_order else [rule]:
             if each.marked and each.body:
                 _decouple_marked(each, strategy, orders, why_irregular, space)
-            elif strategy.cycles == LEVELS_2 and has_order and _only_ordered(each, orders, space):
+            elif strategy.cycles == LEVELS_2 and has_order and _can_guess_head(each, orders, space):
                 decouple(Form(each, each.body, (), "guess", frozenset()), space, True)
             else:
                 space.pass_on(each)
 
 
-def _only_ordered(rule: Rule, orders: Mapping[Cycle, str], space: Workspace) -> bool:
+def _can_guess_head(rule: Rule, orders: Mapping[Cycle, str], space: Workspace) -> bool:
     cycles = space.dependencies.cycles(rule)
-    return bool(cycles) and cycles <= orders.keys()
+    return bool(cycles) and cycles <= orders.keys() and not invents_values(rule, space.dependencies)
 
 
 def _decouple_marked(
