@@ -1,5 +1,6 @@
 """The settings of a rewriting and of a comparison, and the named modes."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
@@ -52,6 +53,21 @@ MODES: dict[str, Strategy] = {
     },
 }
 ALL_MODES = "test-all"
+EXTERNAL = "external"
+
+
+def strategy_of(mode: str) -> Strategy:
+    if mode.lower() not in MODES:
+        raise NewgroundError(f"unknown mode {mode!r}; choose from {', '.join(MODES)}")
+    return MODES[mode.lower()]
+
+
+def expand_modes(modes: Iterable[str]) -> list[str]:
+    """The named modes in their fixed order; all of them for `test-all` or for none."""
+    chosen = {mode.lower() for mode in modes} or {ALL_MODES}
+    for mode in chosen - {ALL_MODES}:
+        strategy_of(mode)
+    return [mode for mode in MODES if mode in chosen or ALL_MODES in chosen]
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -69,6 +85,9 @@ class Comparison:
     explain: bool = True
 
     def __post_init__(self) -> None:
-        for name, value, choices in (("engine", self.engine, ENGINES), ("costs", self.costs, COSTS)):
+        for name, value, choices in (
+            ("engine", self.engine, ENGINES),
+            ("costs", self.costs, COSTS),
+        ):
             if value not in choices:
                 raise NewgroundError(f"unknown {name} {value!r}; choose from {', '.join(choices)}")

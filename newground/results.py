@@ -53,6 +53,10 @@ class Result:
     again: str | None = None
     """The command that repeats the check."""
 
+    def __bool__(self) -> bool:
+        """So that `assert check(...)` cannot pass by accident."""
+        return self.verdict == "equivalent"
+
 
 def exit_code(verdicts: Iterable[Verdict]) -> int:
     """The exit code of a run. One that checked nothing is an error."""

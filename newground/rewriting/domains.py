@@ -106,7 +106,12 @@ class Domains:
             for name, equation, inputs in assignments(self._rule.body)
             if name in unknown and unknown.isdisjoint(inputs)
         ]
-        return found or self._joint(unknown, False) or self._aggregated(unknown) or self._joint(unknown, True)
+        return (
+            found
+            or self._joint(unknown, False)
+            or self._aggregated(unknown)
+            or self._joint(unknown, True)
+        )
 
     def _aggregated(self, unknown: set[str]) -> list[tuple[str, _Definition]]:
         return [
@@ -124,7 +129,7 @@ class Domains:
         aggregates = [x for x in self._rule.body if isinstance(x, Aggregate) and _assigns(x)]
         binders: list[BodyLiteral] = [*positive_atoms(self._rule.body), *self._comparisons]
         binders += aggregates if with_aggregates else ()
-        links = defaultdict(set)
+        links: dict[str, set[str]] = defaultdict(set)
         for literal in binders:
             linked = unknown.intersection(variables(literal))
             for name in linked:

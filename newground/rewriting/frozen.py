@@ -68,6 +68,7 @@ def _invents(head: Literal, body: Sequence[BodyLiteral], cycle: Cycle) -> bool:
     for _ in equations:
         finite.update([name for name, inputs in equations if finite.issuperset(inputs)])
     return not all(
-        finite.issuperset(variables(term)) or (term.kind is Kind.VARIABLE and term.name in passed_on)
+        finite.issuperset(variables(term))
+        or (term.kind is Kind.VARIABLE and term.name in passed_on)
         for term in head.atom.arguments
     )

@@ -62,7 +62,11 @@ class Passes:
             if (rule.in_base if is_automatic else rule.marked)
             and (rule.body if is_decoupling else _has_aggregate(rule))
         ]
-        notes = [(r.line, f"unchanged: {self._frozen[r.source]}") for r in asked if r.source in self._frozen]
+        notes = [
+            (r.line, f"unchanged: {self._frozen[r.source]}")
+            for r in asked
+            if r.source in self._frozen
+        ]
         sources = {rule.source for rule in asked} - self._frozen.keys()
         rules, space = self._aggregates(sources, strategy)
         choices: list[Choice] = []
@@ -70,25 +74,38 @@ class Passes:
             choices = self._choose(rules, strategy)
             rules, space = self._apply(choices, sources, strategy)
             if strategy.aggregates == "RA":
-                choices += (Choice(r, False, self._frozen[r.source]) for r in asked if r.source not in sources)
+                choices += (
+                    Choice(r, False, self._frozen[r.source])
+                    for r in asked
+                    if r.source not in sources
+                )
                 notes = []
         notes += space.notes
         if is_decoupling and any(rule.marked for rule in rules):
             dependencies = Dependencies(rules)
             heads = [s for rule in rules if rule.marked for s in derived_predicates(rule)]
-            space = Workspace(dependencies, dependencies.guessed | dependencies.above(heads), space.names)
-            decouple_rules(rules, strategy, self._obstacles(dependencies), self._program.locate_line, space)
+            space = Workspace(
+                dependencies, dependencies.guessed | dependencies.above(heads), space.names
+            )
+            decouple_rules(
+                rules, strategy, self._obstacles(dependencies), self._program.locate_line, space
+            )
             rules = space.take()
             notes += space.notes
         groups = _by_source(rules)
         changed = {
             rule.source: groups[rule.source]
             for rule in self._rules
-            if [each[:2] for each in groups[rule.source]] not in ([rule[:2]], [x[:2] for x in unpool_body(rule)])
+            if [each[:2] for each in groups[rule.source]]
+            not in ([rule[:2]], [x[:2] for x in unpool_body(rule)])
         }
-        return Outcome(changed, groups[-1], sorted(set(notes)), sorted(choices, key=lambda c: c.rule.line))
+        return Outcome(
+            changed, groups[-1], sorted(set(notes)), sorted(choices, key=lambda c: c.rule.line)
+        )
 
-    def _aggregates(self, sources: Collection[int], strategy: Strategy) -> tuple[list[Rule], Workspace]:
+    def _aggregates(
+        self, sources: Collection[int], strategy: Strategy
+    ) -> tuple[list[Rule], Workspace]:
         """All rules, with the aggregates of `sources` rewritten and only their rules marked."""
         space = Workspace(self._dependencies, self._dependencies.guessed, self._names.branch())
         for rule in self._rules:
@@ -121,7 +138,9 @@ class Passes:
             sources = {choice.rule.source for choice in choices if choice.decouple}
         verdicts = (choice.decouple for choice in choices if choice.rule.source in sources)
         rules, space = self._aggregates(sources, strategy)
-        return [r._replace(marked=bool(r.marked and r.body and next(verdicts))) for r in rules], space
+        return [
+            r._replace(marked=bool(r.marked and r.body and next(verdicts))) for r in rules
+        ], space
 
 
 def _by_source(rules: list[Rule]) -> dict[int, list[Rule]]:

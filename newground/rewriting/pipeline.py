@@ -1,6 +1,7 @@
 """From a program to its rewritten text or aspif."""
 
 import os
+import shutil
 import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -70,13 +71,16 @@ class Rewriter:
         for index, statement in enumerate(self._statements):
             statements += outcome.replacements.get(index, [statement])
         if show:
-            statements = showing.project_underscores(statements, self._shown, f"{self._prefix}project")
+            statements = showing.project_underscores(
+                statements, self._shown, f"{self._prefix}project"
+            )
             if shown_signatures(self._program) is None:
                 statements.append(showing.hide_helpers(self._shown))
         locate = self._program.locate_line
         kept = [Kept(locate(line), reason) for line, reason in outcome.notes]
         choices = [
-            f"{locate(rule.line)}: {'decoupled' if decouple else 'left alone'}: {reason}\n    {rule}"
+            f"{locate(rule.line)}: {'decoupled' if decouple else 'left alone'}: {reason}"
+            f"\n    {rule}"
             for rule, decouple, reason in outcome.choices
         ]
         return Rewriting(statements, strategy, len(outcome.replacements), kept, choices)
@@ -95,12 +99,12 @@ class Rewriter:
             self._ground_texts = {text: "".join(f"{line}\n" for line in lines)}
         return self._ground_texts[text] + _text(shows)
 
-    @contextmanager
-    def aspif(self, rewriting: Rewriting) -> Iterator[IO[bytes]]:
-        """A file with the rewritten program, grounded."""
+    def write_aspif(self, rewriting: Rewriting, output: IO[bytes]) -> None:
+        """Ground the rewritten program. Nothing is written unless that succeeds."""
         with self._grounded(_text(rewriting.statements)) as file:
             file.readline()  # gringo's header promises further steps
-            yield file
+            output.write(b"asp 1 0 0\n")
+            shutil.copyfileobj(file, output)
 
     @contextmanager
     def _grounded(self, text: str) -> Iterator[IO[bytes]]:

@@ -20,7 +20,16 @@ from newground.syntax.rules import (
     atom,
     derivations,
 )
-from newground.syntax.terms import ANONYMOUS, Kind, Term, contains, loosen, matched, unpool, variables
+from newground.syntax.terms import (
+    ANONYMOUS,
+    Kind,
+    Term,
+    contains,
+    loosen,
+    matched,
+    unpool,
+    variables,
+)
 
 _Projection = tuple[Signature, tuple[int, ...]]
 
@@ -124,4 +133,6 @@ class Supersets:
 
     def _hinted(self, literal: Literal, wanted: set[str]) -> Literal:
         pattern, projection, arguments = self._project(literal, wanted)
-        return atom(self._hint(projection), *arguments) if projection[0] in self.guessed else pattern
+        return (
+            atom(self._hint(projection), *arguments) if projection[0] in self.guessed else pattern
+        )

@@ -78,7 +78,9 @@ class Dependencies:
         """The rules, each after those that it depends on."""
         level = {s: index for index, group in enumerate(components(self._any)) for s in group}
         top = len(level)
-        return sorted(rules, key=lambda r: min(map(level.__getitem__, derived_predicates(r)), default=top))
+        return sorted(
+            rules, key=lambda r: min(map(level.__getitem__, derived_predicates(r)), default=top)
+        )
 
     @cached_property
     def _any_cycles(self) -> dict[Signature, Cycle]:
@@ -94,7 +96,9 @@ class Dependencies:
             elif not isinstance(rule.head, Literal):
                 seeds |= derived_predicates(rule)
             else:
-                not_horn = predicates_in(x for x in rule.body if not isinstance(x, Literal) or x.sign)
+                not_horn = predicates_in(
+                    x for x in rule.body if not isinstance(x, Literal) or x.sign
+                )
                 heads = derived_predicates(rule)
                 seeds.update(h for h in heads if not_horn & self._any_cycles.get(h, set()))
         return self.above(seeds)

@@ -15,6 +15,7 @@ MARKER = re.compile(r"#program\s+(rules|facts)\s*(?:\(\s*\)\s*)?\.")
 PART = re.compile(rf"#program\s+({NAME})\s*(?:\(([^().]*)\)\s*)?\.")
 SHOW_SIGNATURE = re.compile(f"#show{_SHOWN_PREDICATE}")
 SHOW_TERM = re.compile(rf"#show\b(?!{_SHOWN_PREDICATE}){_UNTIL_PERIOD}")
+PROJECT = re.compile(rf"#project\b{_UNTIL_PERIOD}")
 SCRIPT = re.compile(r"#script\s*\.")
 _NO_RULE = re.compile(
     rf"{SHOW_SIGNATURE.pattern}|{SCRIPT.pattern}|#(?:const|defined)\b{_UNTIL_PERIOD}|\[\w+\]"
@@ -63,7 +64,9 @@ def without_markers(program: Program) -> Program:
 
 def mark(encoding: Program) -> Program:
     """Mark the whole encoding for rewriting, unless it says itself which rules it means."""
-    return encoding if has_marker(encoding) or encoding.is_aspif else concatenate([_RULES, encoding])
+    return (
+        encoding if has_marker(encoding) or encoding.is_aspif else concatenate([_RULES, encoding])
+    )
 
 
 def other_parts(program: Program) -> Iterator[tuple[Signature, int]]:

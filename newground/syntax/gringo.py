@@ -14,7 +14,7 @@ from newground.syntax.directives import SCRIPT, Signature, other_parts, without_
 from newground.syntax.program import Program, from_text
 
 _PLACE = re.compile(r"<(?:block|string)>:(\d+):(\d+)(?:-\d+(?::\d+)?)?")
-_ASPIF_PLACE = re.compile(r"/dev/fd/\d+:(\d+)(?::[\d:-]*\d)?")
+_ASPIF_PLACE = re.compile(r"[^\n]*\.aspif:(\d+)(?::[\d:-]*\d)?")
 _MAX_MESSAGES = 20
 
 
@@ -24,10 +24,10 @@ def path_of(file: IO[bytes]) -> str:
 
 
 def load_aspif(control: clingo.Control, aspif: bytes) -> None:
-    with tempfile.TemporaryFile() as file:
+    with tempfile.NamedTemporaryFile(suffix=".aspif") as file:
         file.write(aspif)
-        file.seek(0)
-        control.load_aspif([path_of(file)])
+        file.flush()
+        control.load_aspif([file.name])
 
 
 class Messages:
@@ -80,7 +80,9 @@ class _Functions:
         where = self.__program.locate(offset)
         language, _, source = script[script.index("(") + 1 : script.rindex("#end")].partition(")")
         if language.strip() != "python":
-            raise NewgroundError(f"{where}: only Python scripts can be run; port this one to Python")
+            raise NewgroundError(
+                f"{where}: only Python scripts can be run; port this one to Python"
+            )
         if not allowed:
             raise NewgroundError(f"{where}: a script; if you trust it, pass --allow-scripts")
         try:
@@ -111,7 +113,9 @@ class _Functions:
             except (Exception, SystemExit) as error:
                 problem = f"failed: {error!r}"
         use = re.search(rf"@\s*{re.escape(name)}\b", self.__program.code)
-        raise NewgroundError(f"{self.__program.locate(use.start() if use else 0)}: @{name} {problem}")
+        raise NewgroundError(
+            f"{self.__program.locate(use.start() if use else 0)}: @{name} {problem}"
+        )
 
 
 class Grounder:

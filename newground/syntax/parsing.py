@@ -145,9 +145,13 @@ class _Converter:
             case ASTType.ShowTerm:
                 head = Directive("#show {0} : {body}.", self._terms([node.term]))
             case ASTType.Edge:
-                head = Directive("#edge ({0},{1}) : {body}.", self._terms([node.node_u, node.node_v]))
+                head = Directive(
+                    "#edge ({0},{1}) : {body}.", self._terms([node.node_u, node.node_v])
+                )
             case ASTType.External:
-                head = External(Literal(self._atom(node.atom.symbol)), self._term(node.external_type))
+                head = External(
+                    Literal(self._atom(node.atom.symbol)), self._term(node.external_type)
+                )
             case _:
                 return None
         return head, tuple(map(self._body_literal, node.body))
@@ -191,7 +195,9 @@ class _Converter:
         elements = tuple(
             self._conditional(element.condition)._replace(terms=self._terms(element.terms))
             if kind == ASTType.HeadAggregate
-            else Element(self._terms(element.terms), None, tuple(map(self._simple, element.condition)))
+            else Element(
+                self._terms(element.terms), None, tuple(map(self._simple, element.condition))
+            )
             for element in node.elements
         )
         return Aggregate(_FUNCTIONS[node.function], elements, tuple(guards), sign)
@@ -228,7 +234,9 @@ class _Converter:
                 return variable(node.name)
             case ASTType.SymbolicTerm:
                 symbol = node.symbol
-                return self._named(str(symbol.number if symbol.type == SymbolType.Number else symbol))
+                return self._named(
+                    str(symbol.number if symbol.type == SymbolType.Number else symbol)
+                )
             case ASTType.Function:
                 arguments = self._terms(node.arguments)
                 if node.external:

@@ -50,7 +50,9 @@ class Element(NamedTuple):
 
     def __str__(self) -> str:
         front = ",".join(map(str, self.terms)) if self.literal is None else str(self.literal)
-        return f"{front} : {', '.join(map(str, self.condition))}" if self.condition else front or ":"
+        return (
+            f"{front} : {', '.join(map(str, self.condition))}" if self.condition else front or ":"
+        )
 
 
 class Guard(NamedTuple):
@@ -78,6 +80,13 @@ class Aggregate(NamedTuple):
         if len(self.guards) > 1:
             text = f"{self.guards[0].term} {MIRRORED[self.guards[0].relation]} {text}"
         return self.sign + text
+
+    def as_body(self) -> "Aggregate":
+        """For a head, the body aggregate that holds if its bounds are met."""
+        if not self.function:
+            return self
+        elements = (Element(t, None, (x, *condition)) for t, x, condition in self.elements if x)
+        return self._replace(elements=tuple(elements))
 
 
 class Disjunction(NamedTuple):

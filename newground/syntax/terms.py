@@ -116,7 +116,7 @@ def loosen(term: Term, wanted: Iterable[str]) -> Term:
 
 def transform(node: N, change: Callable[[Term], Term | None]) -> N:
     """Replace each outermost term for which `change` gives a replacement."""
-    if type(node) is Term and (replacement := change(node)) is not None:
+    if isinstance(node, Term) and (replacement := change(node)) is not None:
         return cast(N, replacement)
     items = (transform(item, change) if isinstance(item, tuple) else item for item in node)
     return tuple.__new__(type(node), items)
@@ -131,7 +131,7 @@ def rename(node: N, names: Mapping[str, str]) -> N:
 
 def unpool(node: N) -> list[N]:
     """One copy of the node for each way to choose from its pools."""
-    if type(node) is Term and node.kind is Kind.POOL:
+    if isinstance(node, Term) and node.kind is Kind.POOL:
         return [cast(N, each) for choice in node.arguments for each in unpool(choice)]
     if not contains(node, Kind.POOL):
         return [node]

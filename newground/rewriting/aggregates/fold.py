@@ -18,8 +18,8 @@ def fold_value(tuples: Tuples) -> str:
     # Every tuple is larger than #inf, which starts the chain even if there is no tuple.
     space.emit(rule, at(item, INFIMUM), context)
     space.emit(rule, at(item, a), [at(item, INFIMUM), at(possible, "_", a)])
-    ordered = [at(item, a), at(item, b), compare(a, "<", b)]
-    between = [at(item, c), compare(a, "<", c), compare(c, "<", b)]
+    ordered: list[Simple] = [at(item, a), at(item, b), compare(a, "<", b)]
+    between: list[Simple] = [at(item, c), compare(a, "<", c), compare(c, "<", b)]
     space.emit(rule, at(skips, a, b), [*ordered, *between])
     space.emit(rule, at(follows, a, b), [*ordered, negate(at(skips, a, b))])
 
@@ -42,7 +42,7 @@ def fold_subsets(tuples: Tuples) -> str:
     upto, value = (space.atom(role).atom.name for role in ("upto", "value"))
     a, b, weight, so_far = tuples.fresh(4)
     space.emit(rule, at(upto, INFIMUM, tuples.empty_value), tuples.domains.bind(tuples.outer))
-    step = [at(upto, a, so_far), at(holds, weight, b), compare(a, "<", b)]
+    step: list[Simple] = [at(upto, a, so_far), at(holds, weight, b), compare(a, "<", b)]
     for result, condition in _combine(tuples.function, so_far, weight):
         space.emit(rule, at(upto, b, result), [*step, *condition])
     space.emit(rule, at(value, so_far), [at(upto, a, so_far)])

@@ -15,8 +15,16 @@ from newground.rewriting.aggregates.unroll import unroll, why_not_unroll
 from newground.rewriting.domains import Domains
 from newground.rewriting.normalize import plain_guards
 from newground.rewriting.workspace import Workspace
-from newground.syntax.rules import Aggregate, BodyLiteral, Guard, Rule, compare, predicates_in
-from newground.syntax.terms import Kind, constant, variable, variables
+from newground.syntax.rules import (
+    Aggregate,
+    BodyLiteral,
+    Guard,
+    Rule,
+    Simple,
+    compare,
+    predicates_in,
+)
+from newground.syntax.terms import Kind, Term, constant, variable, variables
 
 
 def rewrite_aggregates(rule: Rule, strategy: Strategy, survey: Survey, space: Workspace) -> None:
@@ -39,9 +47,13 @@ def rewrite_aggregates(rule: Rule, strategy: Strategy, survey: Survey, space: Wo
     while pending:
         current = rule._replace(body=tuple(literal for slot in slots for literal in slot))
         domains = Domains(current, space)
-        ready = (i for i in pending if strategy.aggregates == "RA" or _is_ready(pending[i], domains))
+        ready = (
+            i for i in pending if strategy.aggregates == "RA" or _is_ready(pending[i], domains)
+        )
         if (chosen := next(ready, None)) is None:
-            space.note(rule, "an aggregate stays: its variables get their values from one that stays")
+            space.note(
+                rule, "an aggregate stays: its variables get their values from one that stays"
+            )
             break
         aggregate = pending.pop(chosen)
         tuples = Tuples(aggregate, current, domains, space)
@@ -83,7 +95,10 @@ def _is_assignment(aggregate: Aggregate, domains: Domains) -> bool:
 def _is_ready(aggregate: Aggregate, domains: Domains) -> bool:
     """Helpers need their variables bound, and must not copy an aggregate to do that."""
     assigns = not aggregate.sign
-    inputs = [aggregate.elements, *(g for g in aggregate.guards if not assigns or g.relation != "=")]
+    inputs = [
+        aggregate.elements,
+        *(g for g in aggregate.guards if not assigns or g.relation != "="),
+    ]
     own = variables(guard for guard in aggregate.guards if assigns and guard.relation == "=")
     needed = domains.globals_of(*inputs)
     return not any(
@@ -120,7 +135,9 @@ def _alternatives(
     if (name := strategy.aggregates) != "RECURSIVE":
         is_decoupled = strategy.grounding != NO_GROUND and tuples.rule.marked
         reason = "it is an assignment"
-        if is_assignment or (reason := why_not_unroll(aggregate, name, survey, source, is_decoupled) or ""):
+        if is_assignment or (
+            reason := why_not_unroll(aggregate, name, survey, source, is_decoupled) or ""
+        ):
             tuples.space.note(tuples.rule, f"an aggregate is folded instead of {name}: {reason}")
         else:
             return from_thresholds(aggregate.function, aggregate.guards, unroll(tuples, name))
@@ -131,20 +148,22 @@ def _alternatives(
         return [[tuples.at(fold_value(tuples), value), *comparisons]]
 
     some = tuples.at(fold_subsets(tuples), value)
-    binders = []
+    binders: list[Simple] = []
     if is_assignment:
         binders = [some, *(compare(value, *g) for g in aggregate.guards if g.relation == "=")]
         body = (*(x for x in tuples.rule.body if x != aggregate), *binders)
         tuples.domains = Domains(tuples.rule._replace(body=body), tuples.space)
     other = variable(*tuples.fresh(1))
-    values = [(other, [tuples.at(some.atom.name, other)])]
+    values: list[tuple[Term, list[Simple]]] = [(other, [tuples.at(some.atom.name, other)])]
     (conjunction,) = from_thresholds(
         aggregate.function, aggregate.guards, lambda guard: some_value(tuples, guard, values)
     )
     return [[*binders, *conjunction]]
 
 
-def _as_literals(alternatives: Alternatives, aggregate: Aggregate, tuples: Tuples) -> Sequence[BodyLiteral]:
+def _as_literals(
+    alternatives: Alternatives, aggregate: Aggregate, tuples: Tuples
+) -> Sequence[BodyLiteral]:
     if len(alternatives) == 1 and not aggregate.sign:
         return alternatives[0]
     keys = tuples.keys(*(guard.term for guard in aggregate.guards))

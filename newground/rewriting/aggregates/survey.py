@@ -34,7 +34,9 @@ class Survey:
         # With no tuple at all, the instance is probably still to come.
         if not any(self._count([], element, rule) for element in elements):
             return True
-        negative = (e._replace(condition=(*e.condition, compare(e.terms[0], "<", ZERO))) for e in elements)
+        negative = (
+            e._replace(condition=(*e.condition, compare(e.terms[0], "<", ZERO))) for e in elements
+        )
         return any(self._count([], element, rule) != 0 for element in negative)
 
     def size(self, aggregate: Aggregate, rule: Rule) -> tuple[int, int]:

@@ -37,7 +37,10 @@ def monotone_tests(function: str, guard: Guard) -> list[list[tuple[Guard, bool]]
 def from_thresholds(function: str, guards: Iterable[Guard], reaches: Reaches) -> Alternatives:
     """The conjunctions of which one holds exactly if the aggregate does."""
     per_guard = [
-        [[reaches(test) if holds else negate(reaches(test)) for test, holds in tests] for tests in each]
+        [
+            [reaches(test) if holds else negate(reaches(test)) for test, holds in tests]
+            for tests in each
+        ]
         for each in (monotone_tests(function, guard) for guard in guards)
     ]
     return [[literal for part in parts for literal in part] for parts in product(*per_guard)]

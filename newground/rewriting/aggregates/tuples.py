@@ -97,7 +97,9 @@ class Tuples:
         """A predicate over weight, tuple and global variables that holds for these elements."""
         name = self.space.atom(role).atom.name
         for terms, _, condition in elements:
-            self.space.emit(self.rule, self.at(name, *terms), condition, marked and self.rule.marked)
+            self.space.emit(
+                self.rule, self.at(name, *terms), condition, marked and self.rule.marked
+            )
         if not elements:
             nothing = self.at(name, ZERO, ZERO)
             self.space.emit(self.rule, nothing, [nothing])

@@ -25,7 +25,11 @@ def _needed(guard: Guard) -> int | None:
 
 
 def why_not_unroll(
-    aggregate: Aggregate, strategy: str, survey: Survey, source: tuple[Aggregate, Rule], decoupled: bool
+    aggregate: Aggregate,
+    strategy: str,
+    survey: Survey,
+    source: tuple[Aggregate, Rule],
+    decoupled: bool,
 ) -> str | None:
     """Why unrolling the aggregate would be wrong or too large. `source` is its original place."""
     if aggregate.function in ("#min", "#max"):
@@ -74,7 +78,11 @@ class _Unrolling:
             element = rename_locals(tuples.elements[kind], tuples.rule.body, tuples.space.names)
             # An undefined term must drop the tuple even where it is compared with no other.
             member = variable(*tuples.fresh(1))
-            return element.terms[0], member, [*element.condition, compare(member, "=", element.terms[1])]
+            return (
+                element.terms[0],
+                member,
+                [*element.condition, compare(member, "=", element.terms[1])],
+            )
         weight, member = map(variable, tuples.fresh(2))
         weight = ONE if tuples.function == "#count" else weight
         return weight, member, [tuples.at(self._predicates[kind], weight, member)]

@@ -55,7 +55,9 @@ class _Checks:
         self._space = space
         self._domains = Domains(form.rule, space)
         self._shared = form.shared
-        self._values = {name: self._domains.bind([name]) for name in form.globals_in(form.decoupled)}
+        self._values = {
+            name: self._domains.bind([name]) for name in form.globals_in(form.decoupled)
+        }
         implied = [literal for literals in self._values.values() for literal in literals]
         self._tests = {
             self._as_test(literal): bool(predicates_in([literal], positive=True) & form.cycle)

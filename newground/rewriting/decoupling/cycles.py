@@ -20,7 +20,9 @@ def why_irregular(
     cycle: Cycle, dependencies: Dependencies, survey: Survey, frozen: Mapping[int, str]
 ) -> str | None:
     """What on the cycle needs more than that, if anything."""
-    for rule in dict.fromkeys(r for signature in sorted(cycle) for r in dependencies.defining[signature]):
+    for rule in dict.fromkeys(
+        r for signature in sorted(cycle) for r in dependencies.defining[signature]
+    ):
         if rule.source in frozen or not rule.in_base:
             return "a rule that must stay as it is"
         if _has_head_cycle(rule, cycle):

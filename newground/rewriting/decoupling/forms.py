@@ -11,7 +11,7 @@ from newground.syntax.terms import variables
 
 
 class Form(NamedTuple):
-    """`HEAD :- classical, b(shared).` is grounded as usual, and `b(shared) :- decoupled.` is not."""
+    """`HEAD :- classical, b(shared).` is grounded as usual; `b(shared) :- decoupled.` is not."""
 
     rule: Rule
     decoupled: tuple[BodyLiteral, ...]
@@ -47,7 +47,9 @@ class Form(NamedTuple):
         return size + 3 * witnesses + sum(product(shared, test) for test in tests)
 
 
-def forms(rule: Rule, cycle: Cycle, strategy: Strategy, one_instance_suffices: bool) -> Iterator[Form]:
+def forms(
+    rule: Rule, cycle: Cycle, strategy: Strategy, one_instance_suffices: bool
+) -> Iterator[Form]:
     """The exact forms that the strategy allows. `cycle` is what passes through the rule's body."""
     if cycle and one_instance_suffices and strategy.cycles in ("auto", WITNESS):
         yield Form(rule, rule.body, (), WITNESS, cycle)

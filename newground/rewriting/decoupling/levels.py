@@ -40,7 +40,7 @@ def guess_order(cycle: Cycle, rule: Rule, space: Workspace) -> str:
     for name, arity in sorted(cycle):
         member = atom(name, *(f"X{position + 1}" for position in range(arity)))
         space.emit(rule, atom(node, _node(member)), [member])
-    pair = [atom(node, "A"), atom(node, "B"), compare("A", "<", "B")]
+    pair: list[Simple] = [atom(node, "A"), atom(node, "B"), compare("A", "<", "B")]
     space.emit(rule, atom(le, "A", "A"), [atom(node, "A")])
     space.emit(rule, choice(atom(le, "A", "B")), pair)
     space.emit(rule, atom(le, "B", "A"), [*pair, negate(atom(le, "A", "B"))])
@@ -77,17 +77,13 @@ def _single_heads(rule: Rule, space: Workspace) -> Iterator[Rule]:
     if isinstance(rule.head, Disjunction):
         yield rule
         return
-    body, elements = rule.body, (Element((), None, ()),)
+    body = rule.body
+    elements: tuple[Element, ...] = ()
     if isinstance(rule.head, Aggregate):
         bounds, assignments = plain_guards(rule.head, space.names)
         body, elements = (*body, *assignments), rule.head.elements
         if bounds.guards:
-            counted = tuple(
-                Element(e.terms, None, (e.literal, *e.condition)) if bounds.function and e.literal else e
-                for pooled in elements
-                for e in (_one_value(each, space) for each in unpool(pooled))
-            )
-            violated = bounds._replace(elements=counted, sign=NOT)
+            violated = bounds.as_body()._replace(sign=NOT)
             yield from unpool_body(rule.derive(None, [*body, violated], rule.marked))
     elif isinstance(rule.head, Literal):
         elements = (Element((), rule.head, ()),)
@@ -98,7 +94,9 @@ def _single_heads(rule: Rule, space: Workspace) -> Iterator[Rule]:
                 head: Head = choice(literal) if isinstance(rule.head, Aggregate) else literal
                 # A tuple with an undefined term drops its element.
                 defined = [compare(space.names.variable(), "=", function("", *terms))] * bool(terms)
-                yield from unpool_body(rule.derive(head, [*body, *condition, *defined], rule.marked))
+                yield from unpool_body(
+                    rule.derive(head, [*body, *condition, *defined], rule.marked)
+                )
 
 
 def _one_value(element: Element, space: Workspace) -> Element:

@@ -1,0 +1,35 @@
+from pathlib import Path
+from typing import Any
+
+import click
+
+from newground.cli import options as shared
+from newground.cli.running import run_and_exit, run_options
+from newground.run.plans import plan_comparison
+
+
+@click.command("check")
+@click.argument("left", type=shared.PATH)
+@click.argument("right", type=shared.PATH)
+@click.argument("instances", nargs=-1, type=shared.PATH, metavar="[INSTANCE]...")
+@click.option(
+    "--with",
+    "extras",
+    multiple=True,
+    type=shared.PATH,
+    metavar="FILE",
+    help="Add this file to both sides.",
+)
+@run_options
+def command(
+    left: Path, right: Path, instances: tuple[Path, ...], extras: tuple[Path, ...], **options: Any
+) -> None:
+    """Check that two programs have the same answer sets.
+
+    LEFT and RIGHT (text or aspif) are compared once on each INSTANCE, which is a file or a folder
+    of them. If both have #show statements, what they show is compared; otherwise the predicates
+    that LEFT shows, which are all of its predicates if it has no #show.
+    """
+    comparison = shared.comparison_of(options)
+    batches = plan_comparison(left, right, instances, extras, comparison, shared.repeated(options))
+    run_and_exit(batches, options, show_passes=True)

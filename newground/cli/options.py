@@ -1,0 +1,131 @@
+"""Options that several commands share, and the settings that they make."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar
+
+import click
+
+from newground.options import ALL_MODES, ENGINES, MODES, Comparison
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+PATH = click.Path(path_type=Path, readable=False)
+"""Checked when it is read, so that one missing file costs only its own checks."""
+
+
+def together(*options: Callable[[F], F]) -> Callable[[F], F]:
+    def apply(function: F) -> F:
+        for option in reversed(options):
+            function = option(function)
+        return function
+
+    return apply
+
+
+grounding_options = together(
+    click.option(
+        "-c",
+        "--const",
+        "constants",
+        multiple=True,
+        metavar="NAME=VALUE",
+        help="Set a constant, as in clingo.",
+    ),
+    click.option(
+        "--part",
+        "parts",
+        multiple=True,
+        metavar="PART",
+        help="Also ground this #program part, such as 'step(1..3)'.",
+    ),
+    click.option(
+        "--allow-scripts",
+        is_flag=True,
+        help="Run #script (python) blocks. They can do anything that you can.",
+    ),
+)
+
+comparison_options = together(
+    grounding_options,
+    click.option(
+        "--project",
+        multiple=True,
+        metavar="p/2,-q/1",
+        help="Compare these predicates and no others.",
+    ),
+    click.option(
+        "--optimal", is_flag=True, help="Compare only the optimal answer sets, without their costs."
+    ),
+    click.option("--ignore-costs", is_flag=True, help="Drop #minimize and weak constraints."),
+    click.option(
+        "--engine",
+        type=click.Choice(ENGINES, case_sensitive=False),
+        default="auto",
+        show_default=True,
+        help="List the answer sets, prove without listing them, or race both.",
+    ),
+)
+
+mode_option = click.option(
+    "--mode",
+    "modes",
+    multiple=True,
+    type=click.Choice([ALL_MODES, *MODES], case_sensitive=False),
+    metavar="MODE",
+    help=f"A built-in rewriting: {', '.join(MODES)}, or {ALL_MODES} (the default) for all of them.",
+)
+rewriter_option = click.option(
+    "--rewriter",
+    metavar="CMD",
+    help="Check this tool in place of the modes. It reads instance and encoding on standard input, "
+    "or from {program}, or the encoding alone from {encoding}, and prints text or aspif.",
+)
+folder_option = click.option(
+    "--folder",
+    "folders",
+    multiple=True,
+    type=PATH,
+    metavar="DIR",
+    help="Take the cases from here: folders with an encoding*.lp and instance*.lp files.  "
+    "[default: the bundled suite]",
+)
+select_option = click.option(
+    "--select",
+    "patterns",
+    multiple=True,
+    metavar="PATTERN",
+    help="Only these cases: a name, a glob, an id or a range such as 114-120.",
+)
+
+
+def comparison_of(options: dict[str, Any]) -> Comparison:
+    """The settings from `comparison_options`."""
+    if options["optimal"] and options["ignore_costs"]:
+        raise click.UsageError("--optimal and --ignore-costs exclude each other")
+    project = tuple(each for value in options["project"] for each in value.split(","))
+    return Comparison(
+        project=project or None,
+        constants=options["constants"],
+        parts=options["parts"],
+        engine=options["engine"],
+        costs="optimal" if options["optimal"] else "ignore" if options["ignore_costs"] else "best",
+        allow_scripts=options["allow_scripts"],
+    )
+
+
+def repeated(options: dict[str, Any]) -> list[str]:
+    """The words of those options that a command needs in order to repeat a check."""
+    words: list[str] = []
+    for name, flag in (("constants", "-c"), ("parts", "--part")):
+        words += (word for value in options[name] for word in (flag, value))
+    words += (f"--project={value}" for value in options["project"])
+    words += (
+        f"--{name.replace('_', '-')}"
+        for name in ("allow_scripts", "optimal", "ignore_costs")
+        if options[name]
+    )
+    words += ["--engine", options["engine"]] * (options["engine"] != "auto")
+    for name in ("timeout", "memory"):
+        words += [f"--{name}", f"{options[name]:.10g}"] if options[name] else []
+    return words

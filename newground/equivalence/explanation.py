@@ -1,0 +1,182 @@
+"""Say why one side lacks an answer set. This is best effort, and never changes a verdict."""
+
+import os
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+
+from newground.equivalence.ground import Ground, Visible
+from newground.equivalence.solving import Solver, Task, minimize
+from newground.equivalence.witness import Difference, in_order
+from newground.errors import NewgroundError
+from newground.syntax import aspif
+from newground.syntax.gringo import Grounder
+from newground.syntax.names import Names
+from newground.syntax.parsing import Verbatim, parse, rules_of
+from newground.syntax.program import Program, from_text
+from newground.syntax.rules import (
+    NOT,
+    Aggregate,
+    BodyLiteral,
+    Comparison,
+    Disjunction,
+    Element,
+    Literal,
+    Rule,
+    atom,
+    global_variables,
+    negate,
+)
+from newground.syntax.terms import Kind, constant, contains, function
+
+MAX_LISTED = 24
+_MAX_CONFLICTS = 3000
+_MAX_MODELS = "200"
+_MAX_GROUND_BYTES = 4_000_000
+_MAX_RULES = 3000
+
+
+def explain(
+    difference: Difference,
+    programs: tuple[Program, Program],
+    grounds: tuple[Ground, Ground],
+    names: tuple[str, str],
+) -> tuple[list[str], str | None]:
+    """The lines of the explanation, and the place of the rule at fault if one was found."""
+    owner, other = difference.owner, 1 - difference.owner
+    common = grounds[0].facts & grounds[1].facts
+    atoms = _listed(difference.visible - common) or (
+        "only the facts of both" if common else "no atoms"
+    )
+    if difference.costs:
+        return [f"the answer set: {atoms}"], None
+    lines, location = [f"only {names[owner]} has: {atoms}"], None
+    if len(grounds[other].statements) <= _MAX_GROUND_BYTES:
+        with suppress(NewgroundError, MemoryError, RuntimeError, RecursionError):
+            lines += _nearest(difference.visible, grounds[other], names[other])
+            reason, location = _reason(difference.visible, programs[other], grounds[other])
+            lines += [f"{names[other]} {reason}"] * bool(reason)
+    return lines, location
+
+
+def _listed(symbols: Iterable[bytes]) -> str:
+    texts = in_order(symbols)
+    more = f" ... and {len(texts) - MAX_LISTED:,} more" if len(texts) > MAX_LISTED else ""
+    return " ".join(texts[:MAX_LISTED]) + more
+
+
+def _wanted(visible: Visible, ground: Ground) -> list[int]:
+    return [number if symbol in visible else -number for symbol, number in ground.atoms.items()]
+
+
+def _cheapest(
+    ground: Ground, penalties: dict[int, list[int]], assumptions: list[int], read: Iterable[int]
+) -> tuple[set[int] | None, bool]:
+    objective = minimize(
+        {level: [(x, 1) for x in literals] for level, literals in penalties.items()}
+    )
+    solver = Solver(ground, Task(), objective, [_MAX_MODELS, "--opt-heuristic=sign"])
+    return solver.search(assumptions, read, _MAX_CONFLICTS)
+
+
+def _nearest(visible: Visible, ground: Ground, name: str) -> Iterator[str]:
+    penalties = {0: [-literal for literal in _wanted(visible, ground)]}
+    model, is_complete = _cheapest(ground, penalties, [], ground.atoms.values())
+    if model is not None:
+        nearest = ground.visible(model)
+        changes = (("-", visible - nearest), ("+", nearest - visible))
+        yield f"nearest in {name}: " + "   ".join(
+            f"{s} {_listed(each)}" for s, each in changes if each
+        )
+    elif is_complete:
+        yield f"{name} has no answer set at all"
+
+
+def _reason(visible: Visible, program: Program, ground: Ground) -> tuple[str, str | None]:
+    """Find the fewest rules to break and atoms to assume, then look for those in the source."""
+    if missing := ground.facts - visible:
+        return f"has these in every answer set: {_listed(missing)}", None
+    if impossible := visible - ground.facts - ground.atoms.keys():
+        return f"has no rule that can derive {_listed(impossible)}", None
+    relaxed, broken, assumed = _relax(visible, ground)
+    read = [*range(1, ground.size + 1), *broken, *assumed]
+    model, _ = _cheapest(relaxed, {1: list(assumed), 0: broken}, _wanted(visible, ground), read)
+    if model is None:
+        return "", None
+    if not program.is_aspif and not model.isdisjoint(broken):
+        facts = (f"{symbol}.\n" for number, symbol in ground.names().items() if number in model)
+        if violation := _violated_rule(program, "".join(facts)):
+            return violation
+    unsupported = [symbol for number, symbol in assumed.items() if number in model]
+    return f"has no support for {_listed(unsupported)}" if unsupported else "", None
+
+
+def _relax(visible: Visible, ground: Ground) -> tuple[Ground, list[int], dict[int, bytes]]:
+    """Let the solver break the rules that stand in the witness's way, and assume its atoms."""
+    false_atoms = {number for symbol, number in ground.atoms.items() if symbol not in visible}
+    rules = list(aspif.rules(ground.statements))
+    size, broken, assumed = ground.size, [], {}
+    for index, rule in enumerate(rules[:]):
+        if not rule.is_choice and false_atoms.issuperset(rule.head):
+            size += 1
+            broken.append(size)
+            rules[index] = rule._replace(head=(size,))
+    for symbol, number in ground.atoms.items():
+        if symbol in visible:
+            size += 1
+            assumed[size] = symbol
+            rules += [
+                aspif.GroundRule(True, (size,), ()),
+                aspif.GroundRule(False, (number,), (size,)),
+            ]
+    externals = aspif.statements(ground.statements, aspif.EXTERNAL)
+    statements = b"".join(aspif.line(aspif.EXTERNAL, *numbers) for numbers in externals)
+    empty = Ground(statements, size, ground.facts, ground.atoms, {}, ground.names)
+    return empty.extended(rules, size), broken, assumed
+
+
+def _violated_rule(program: Program, facts: str) -> tuple[str, str] | None:
+    """Evaluate each source rule on one interpretation. Nothing recurses, so this ends."""
+    if program.code.count(":-") > _MAX_RULES:
+        return None
+    statements = parse(program)
+    name = Names(program).predicate("violated")
+    rules = [
+        rule for rule in rules_of(statements) if rule.in_base and not contains(rule, Kind.CALL)
+    ]
+    text = [s.text for s in statements if isinstance(s, Verbatim) and s.text.startswith("#const")]
+    for index, rule in enumerate(rules):
+        if (failing := _head_fails(rule)) is not None:
+            values = function("", *_named_variables(rule))
+            text.append(str(Rule(atom(name, constant(index), values), (*rule.body, *failing))))
+    grounder = Grounder(from_text(facts + "\n".join(text)), os.devnull)
+    grounder.ground()
+    found = (each.symbol for each in grounder.control.symbolic_atoms.by_signature(name, 2))
+    if (first := min(found, default=None)) is None:
+        return None
+    rule = rules[first.arguments[0].number]
+    pairs = zip(_named_variables(rule), first.arguments[1].arguments, strict=True)
+    binding = ", ".join(f"{variable}={value}" for variable, value in pairs)
+    location = program.locate_line(rule.line)
+    return f"rejects it at {location}   {rule}" + f"   with {binding}" * bool(binding), location
+
+
+def _named_variables(rule: Rule) -> list[str]:
+    """With a pool, a variable need not be bound in every alternative."""
+    return [] if contains(rule.body, Kind.POOL) else global_variables(rule.body)
+
+
+def _head_fails(rule: Rule) -> list[BodyLiteral] | None:
+    match rule.head:
+        case None:
+            return []
+        case Literal() | Comparison():
+            return [negate(rule.head)]
+        case Disjunction(elements):
+            return [
+                Element((), negate(e.literal), e.condition) if e.condition else negate(e.literal)
+                for e in elements
+                if e.literal
+            ]
+        case Aggregate(guards=guards) if guards:
+            return [rule.head.as_body()._replace(sign=NOT)]
+    return None

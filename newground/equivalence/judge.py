@@ -1,0 +1,125 @@
+"""Compare a program with others, and put what the engines find into results."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from newground.equivalence.engines import decide
+from newground.equivalence.enumeration import Listing
+from newground.equivalence.ground import Ground
+from newground.equivalence.grounding import Grounding
+from newground.equivalence.optimal import only_optimal
+from newground.equivalence.projection import (
+    Projection,
+    compares_as_shown,
+    named_predicates,
+    predicate_projection,
+    shown_projection,
+)
+from newground.equivalence.threads import both
+from newground.equivalence.witness import confirm
+from newground.errors import NewgroundError
+from newground.options import Comparison
+from newground.results import Result
+from newground.syntax.directives import with_constants
+from newground.syntax.program import Program
+
+
+class Judge:
+    """Holds the left program. With `ignore_show`, all of its predicates are compared, and it is
+    grounded and solved once, however many programs it is compared with."""
+
+    def __init__(self, left: Program, comparison: Comparison, ignore_show: bool = False) -> None:
+        self._left = with_constants(left, comparison.constants)
+        self._comparison = comparison
+        self._ignore_show = ignore_show
+        self._grounding: Grounding | None = None
+        self._listing: Listing | None = None
+
+    def compare(
+        self,
+        right: Program,
+        names: tuple[str, str],
+        on_verdict: Callable[[Result], None] = lambda _: None,
+    ) -> Result:
+        """`names` stand for the sides in messages. `on_verdict` is told before the explaining."""
+        comparison = self._comparison
+        right = with_constants(right, comparison.constants)
+        try:
+            listing, ground, projection = self._ground(right)
+            outcome = decide(listing, ground, comparison.engine)
+            difference = (
+                None
+                if outcome.suspect is None
+                else confirm(outcome.suspect, listing.ground, ground)
+            )
+        except RuntimeError as error:
+            raise NewgroundError(f"clingo failed: {error}") from None
+        finally:
+            if not self._ignore_show:
+                self._grounding = self._listing = None
+
+        left_count, right_count = outcome.counts
+        result = Result(
+            verdict="equivalent",
+            message=self._agreement(left_count, listing.ground, ground),
+            engine=outcome.engine,
+            projection=projection.labels,
+            answer_sets={"left": left_count, "right": right_count},
+            warnings=list(dict.fromkeys(projection.warnings)) or None,
+        )
+        if difference is None:
+            return result
+        result = replace(
+            result,
+            verdict="different",
+            message=difference.message(names),
+            witness=difference.witness(),
+        )
+        if not comparison.explain:
+            return result
+        from newground.equivalence.explanation import explain
+
+        on_verdict(result)
+        lines, location = explain(difference, (self._left, right), (listing.ground, ground), names)
+        return replace(result, explanation=lines, location=location)
+
+    def _ground(self, program: Program) -> tuple[Listing, Ground, Projection]:
+        comparison = self._comparison
+        as_shown = not self._ignore_show and compares_as_shown(self._left, program, comparison)
+        named = named_predicates(self._left, comparison, self._ignore_show)
+        left = self._grounding or Grounding(self._left, comparison, as_shown, named)
+        right = Grounding(program, comparison, as_shown, named)
+        if self._grounding is None:
+            both(left.ground, right.ground)
+        else:
+            right.ground()
+        if as_shown:
+            projection = shown_projection(left, right)
+        else:
+            projection = predicate_projection(left, right, comparison, self._ignore_show)
+
+        def finish(side: Grounding) -> Ground:
+            ground = side.project(projection.predicates)
+            return only_optimal(ground) if comparison.costs == "optimal" else ground
+
+        if self._listing is None:
+            ground = finish(left)
+            left.warnings += left.unreliable_rules()
+            self._grounding, self._listing = left, Listing(ground, ground)
+        # Warnings about our own rewriting would mean nothing to the user.
+        others = [] if self._ignore_show else [*right.warnings, *right.unreliable_rules()]
+        warnings = [*left.warnings, *others, *projection.warnings]
+        return self._listing, finish(right), projection._replace(warnings=warnings)
+
+    def _agreement(self, count: int | None, left: Ground, right: Ground) -> str:
+        if count == 0:
+            return "both programs are unsatisfiable"
+        costs = " and costs" if left.objective or right.objective else ""
+        if not (left.facts or left.atoms or right.facts or right.atoms):
+            return f"no atom is compared, only satisfiability{costs}"
+        kind = "optimal answer set" if self._comparison.costs == "optimal" else "answer set"
+        if count is None:
+            return f"the same {kind}s{costs}, by proof"
+        return (
+            f"the same {count:,} {kind}s{costs}" if count > 1 else f"the same single {kind}{costs}"
+        )

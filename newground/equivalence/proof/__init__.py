@@ -1,0 +1,5 @@
+"""Prove that two programs agree without listing their answer sets. docs/proof.md says how."""
+
+from newground.equivalence.proof.search import prove
+
+__all__ = ["prove"]

@@ -1,0 +1,94 @@
+"""A solver for one program's answer sets, extended by the circuit nodes that are asked about."""
+
+from collections.abc import Iterable, Sequence
+
+from clingo import Backend
+
+from newground.equivalence.proof.circuit import TRUE, Gate, Guess, Loop, Threshold
+from newground.equivalence.proof.sides import Side
+from newground.equivalence.solving import Solver, Task
+
+
+class Encoding:
+    """Gates become rules on top of the program, which leave its answer sets as they are."""
+
+    def __init__(self, side: Side, task: Task) -> None:
+        self._gates = side.circuit.gates
+        self._task = task
+        self._solver = Solver(side.ground, task)
+        self._size = side.ground.size
+        self._literals: dict[int, int] = {}
+        self._refuted: list[int] = []
+        # A node that the program computes itself needs no rule.
+        for literal, node in side.values.items():
+            if node > TRUE:
+                self._literals.setdefault(node, literal)
+
+    def bind(self, node: int, literal: int) -> None:
+        """Make an input stand for a literal of the program. Unbound inputs are false."""
+        self._literals[node] = literal
+
+    def refute(self, literals: Iterable[int]) -> None:
+        """Tell the solver that these, which it has been asked about, never hold."""
+        self._refuted += literals
+
+    def find(
+        self, goal: int, nodes: Sequence[int], atoms: Sequence[int], conflicts: int
+    ) -> tuple[set[int], set[int]] | None:
+        """An answer set in which `goal` holds: which of the nodes and atoms hold in it."""
+        with self._solver.control.backend() as backend:
+            self._encode(backend, [goal, *nodes, *self._refuted])
+            for literal in self._refuted:
+                backend.add_rule([], [self._literal(literal)])
+        self._refuted.clear()
+        read = [*map(self._literal, nodes), *atoms]
+        model = self._solver.solve([self._literal(goal)], read, conflicts)
+        return None if model is None else ({n for n in nodes if self._literal(n) in model}, model)
+
+    def _literal(self, literal: int) -> int:
+        return self._literals[literal] if literal > 0 else -self._literals[-literal]
+
+    def _new_atom(self) -> int:
+        self._size += 1
+        return self._size
+
+    def _encode(self, backend: Backend, roots: list[int]) -> None:
+        stack, pending = list(map(abs, roots)), []
+        while stack:
+            node = stack.pop()
+            if node not in self._literals:
+                gate = self._gates[node]
+                for member in (
+                    range(gate.first, gate.first + gate.size) if isinstance(gate, Loop) else [node]
+                ):
+                    self._literals[member] = self._new_atom()
+                pending.append(node)
+                stack += map(abs, _inputs(gate))
+        for node in pending:
+            self._task.pace()
+            self._define(backend, [self._literals[node]], self._gates[node])
+
+    def _define(self, backend: Backend, head: list[int], gate: Gate) -> None:
+        literal = self._literal
+        if isinstance(gate, frozenset):
+            backend.add_rule(head, list(map(literal, gate)))
+        elif isinstance(gate, Guess):
+            backend.add_rule(head, choice=True)
+        elif isinstance(gate, Threshold):
+            pairs = list(zip(map(literal, gate.literals), gate.weights, strict=True))
+            backend.add_weight_rule(head, gate.bound, pairs)
+        elif isinstance(gate, Loop):
+            for clause in gate.clauses:
+                pairs = [
+                    (literal(gate.first + member), weight) for member, weight in clause.members
+                ]
+                pairs += ((literal(x), weight) for x, weight in clause.literals)
+                backend.add_weight_rule([literal(gate.first + clause.head)], clause.bound, pairs)
+
+
+def _inputs(gate: Gate) -> Iterable[int]:
+    if isinstance(gate, Loop):
+        return (literal for clause in gate.clauses for literal, _ in clause.literals)
+    if isinstance(gate, Threshold):
+        return gate.literals
+    return gate if isinstance(gate, frozenset) else ()

@@ -1,0 +1,170 @@
+"""Search one program for an answer set that the other lacks, or has only at a higher cost."""
+
+from collections import deque
+from collections.abc import Generator, Iterable
+from functools import cached_property
+from typing import NamedTuple
+
+from newground.equivalence.ground import Visible, is_cheaper
+from newground.equivalence.proof.circuit import FALSE, TRUE
+from newground.equivalence.proof.encoding import Encoding
+from newground.equivalence.proof.sides import Group, Side
+from newground.equivalence.proof.valuation import Valuation
+from newground.equivalence.solving import GaveUp, Oracle, Task
+from newground.errors import Undecided
+
+_FIRST_BATCH = 32
+_FIRST_CONFLICTS = 1000
+
+
+class _Question(NamedTuple):
+    """Can this node hold while the group fails under all of its later strategies?"""
+
+    node: int
+    group: Group
+
+
+class Inclusion:
+    """`source` proposes answer sets, and the circuit says when `target` rejects them."""
+
+    def __init__(self, source: Side, target: Side, task: Task) -> None:
+        self._source, self._target, self._task = source, target, task
+        self._circuit = source.circuit
+        # What the source's own conditions rule out needs no proof.
+        self._never = {FALSE, *self._circuit.disjuncts(source.failures)}
+        self._strategies: dict[Group, set[frozenset[int]]] = {
+            group: set() for group in target.groups
+        }
+        self._later_failures: dict[Group, int] = dict.fromkeys(target.groups, TRUE)
+        self._unstarted: list[Group] = []
+        self._questions: deque[_Question] = deque()
+        self._mismatches = {self._circuit.input(): literal for literal in source.mismatches}
+        self.is_satisfiable: bool | None = None
+
+    @cached_property
+    def _encoding(self) -> Encoding:
+        encoding = Encoding(self._source, self._task)
+        for node, literal in self._mismatches.items():
+            encoding.bind(node, literal)
+        return encoding
+
+    @cached_property
+    def _oracle(self) -> Oracle:
+        return Oracle(self._target.ground, self._task)
+
+    def search(self) -> Generator[None, None, Visible | None]:
+        """Return a projected answer set that shows the difference. Yields between steps."""
+        self._pose_first_questions()
+        size, conflicts = _FIRST_BATCH, _FIRST_CONFLICTS
+        while self._unstarted:  # any answer set gives these groups their first strategy
+            try:
+                if (found := self._find([TRUE], conflicts)) is None:
+                    return None
+                if (visible := self._consult(found[1], [])) is not None:
+                    return visible
+            except GaveUp:
+                conflicts *= 2
+            yield
+        conflicts = _FIRST_CONFLICTS
+        questions, postponed = self._questions, deque[_Question]()
+        while questions or postponed:
+            if not questions:
+                questions += postponed
+                postponed.clear()
+                conflicts *= 4
+            batch = [questions.popleft() for _ in range(min(size, len(questions)))]
+            nodes = [self._circuit.all([q.node, self._later_failures[q.group]]) for q in batch]
+            try:
+                found = self._find(nodes, conflicts)
+            except GaveUp:
+                # What is hard now often follows from the answers to the other questions.
+                if len(batch) > _FIRST_BATCH:
+                    questions.extendleft(reversed(batch))
+                else:
+                    postponed += batch
+                size = max(len(batch) // 4, 1)
+            else:
+                if found is None:
+                    self._encoding.refute(nodes)
+                    size = 2 * len(batch)
+                else:
+                    true_nodes, model = found
+                    questions.extendleft(reversed(batch))
+                    failing = [
+                        q.group for q, n in zip(batch, nodes, strict=True) if n in true_nodes
+                    ]
+                    if (visible := self._consult(model, failing)) is not None:
+                        return visible
+            yield
+        return None
+
+    def _find(self, nodes: list[int], conflicts: int) -> tuple[set[int], set[int]] | None:
+        ground = self._source.ground
+        atoms = [*ground.atoms.values(), *ground.cost_atoms]
+        return self._encoding.find(self._circuit.any(nodes), nodes, atoms, conflicts)
+
+    def _pose_first_questions(self) -> None:
+        source, target = self._source.ground, self._target.ground
+        fixed, *others = self._target.groups
+        if (
+            source.facts - target.facts - target.atoms.keys()
+            or target.facts - source.facts - source.atoms.keys()
+        ):
+            self._questions.append(_Question(TRUE, fixed))
+        self._questions += (_Question(node, fixed) for node in self._mismatches)
+        for group in (fixed, *others):
+            # The first strategy for open atoms is to copy the source's atoms of the same name.
+            if group is fixed or not self._target.namesakes.isdisjoint(group.open_atoms):
+                failures = [self._target.failures[index] for index in group.conditions]
+                self._ask(group, failures, self._target.values)
+            else:
+                self._unstarted.append(group)
+
+    def _ask(self, group: Group, failures: Iterable[int], values: Valuation) -> None:
+        self._questions += (
+            _Question(node, group) for node in self._possible(group, failures, values)
+        )
+
+    def _possible(self, group: Group, failures: Iterable[int], values: Valuation) -> list[int]:
+        costlier = [self._costlier(values)] if group.has_cost else []
+        return [n for n in self._circuit.disjuncts([*failures, *costlier]) if n not in self._never]
+
+    def _costlier(self, values: Valuation) -> int:
+        """The target, under these values, costs more than the source."""
+        circuit, source, target = self._circuit, self._source, self._target.ground
+        node = FALSE
+        for priority in sorted(source.ground.objective.keys() | target.objective.keys()):
+            excess = [(values[x], weight) for x, weight in target.objective.get(priority, ())]
+            excess += ((source.values[x], -w) for x, w in source.ground.objective.get(priority, ()))
+            node = circuit.any(
+                [circuit.at_least(excess, 1), circuit.all([circuit.at_least(excess, 0), node])]
+            )
+        return node
+
+    def _consult(self, model: set[int], failing: list[Group]) -> Visible | None:
+        """Put a candidate to the target. If it is no witness, learn how the target did it."""
+        self.is_satisfiable = True
+        source = self._source.ground
+        visible = source.visible(model)
+        answer = self._oracle.ask(visible, self._target.open_atoms)
+        if answer is None or is_cheaper(source.cost(model), answer[0]):
+            return visible
+        unstarted, self._unstarted = dict.fromkeys(self._unstarted), []
+        for group in dict.fromkeys([*unstarted, *failing]):
+            chosen = frozenset(answer[1].intersection(group.open_atoms))
+            if chosen in self._strategies[group]:
+                raise Undecided(
+                    "the proof and clasp disagree on an answer set; use --engine enumerate"
+                )
+            self._strategies[group].add(chosen)
+            values = self._target.under_strategy(group, chosen)
+            failures = map(values.failure, group.conditions.values())
+            if group in unstarted:
+                self._ask(group, failures, values)
+            else:
+                failure = self._circuit.any(self._possible(group, failures, values))
+                self._later_failures[group] = self._circuit.all(
+                    [self._later_failures[group], failure]
+                )
+            self._task.pace()
+        return None

@@ -1,0 +1,1 @@
+"""Results for people and for programs. Each report is a function of the results."""

@@ -1,0 +1,97 @@
+"""Show a run as it goes: a progress bar on a terminal, and plain lines anywhere else."""
+
+import os
+import sys
+import time
+from typing import TYPE_CHECKING, Self, TextIO
+
+from newground.report.text import describe, printable, title
+from newground.results import Result
+
+if TYPE_CHECKING:
+    from rich.progress import Progress
+
+_SECONDS_BETWEEN_LINES = 5.0
+_MAX_WARNINGS = 12
+_COLOURS = {"equivalent": 32, "different": 31, "error": 31, "undecided": 33}
+
+
+class Terminal:
+    """Text goes to `stream`; progress and warnings go to standard error."""
+
+    def __init__(
+        self, total: int | None, stream: TextIO | None = None, unit: str = "checks"
+    ) -> None:
+        self._stream = stream or sys.stdout
+        self._total, self._unit = total, unit
+        self._done = 0
+        self._last_line = time.monotonic()
+        self._bar: Progress | None = None
+        self._warnings: set[str] = set()
+        self._last_error: tuple[str | None, str | None, str] | None = None
+
+    def __enter__(self) -> Self:
+        if sys.stderr.isatty() and self._total != 1 and not os.environ.get("CI"):
+            from rich import console, progress
+
+            self._bar = progress.Progress(
+                progress.BarColumn(),
+                progress.MofNCompleteColumn(),
+                self._unit,
+                progress.TimeElapsedColumn(),
+                console=console.Console(stderr=True),
+                transient=True,
+                redirect_stdout=False,
+                redirect_stderr=False,
+            )
+            self._bar.add_task("", total=self._total)
+            self._bar.start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if self._bar is not None:
+            self._bar.stop()
+            self._bar = None
+        if (hidden := len(self._warnings) - _MAX_WARNINGS) > 0:
+            self.say(f"warning: {hidden} more are in the --json report", sys.stderr)
+
+    def say(self, text: str, stream: TextIO | None = None) -> None:
+        """Print. A reader that has gone away does not end the run or change its exit code."""
+        stream = stream or self._stream
+        text = printable(text)
+        word = text.partition("  ")[0]
+        if word in _COLOURS and stream.isatty() and not os.environ.get("NO_COLOR"):
+            text = f"\x1b[1;{_COLOURS[word]}m{word}\x1b[0m{text[len(word) :]}"
+        if self._bar is not None:
+            self._bar.stop()
+        try:
+            print(text, file=stream, flush=True)
+        except OSError:
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+        if self._bar is not None:
+            self._bar.start()
+
+    def advance(self, steps: int = 1) -> None:
+        self._done += steps
+        if self._bar is not None:
+            self._bar.advance(self._bar.task_ids[0], steps)
+        elif time.monotonic() - self._last_line > _SECONDS_BETWEEN_LINES:
+            self._last_line = time.monotonic()
+            total = f" of {self._total:,}" if self._total else ""
+            self.say(f"{self._done:,}{total} {self._unit} done", sys.stderr)
+
+    def show(self, result: Result, even_if_passed: bool = False) -> None:
+        """Print a failure in full, and each warning once."""
+        for warning in result.warnings or ():
+            if warning not in self._warnings:
+                self._warnings.add(warning)
+                if len(self._warnings) <= _MAX_WARNINGS:
+                    self.say(f"warning: {warning}", sys.stderr)
+        error = (
+            (result.case, result.instance, result.message) if result.verdict == "error" else None
+        )
+        if error is not None and error == self._last_error:
+            self.say(f"error  {title(result)}: the same")
+        elif even_if_passed or result.verdict not in ("equivalent", "skipped"):
+            self.say(describe(result))
+        self._last_error = error

@@ -1,0 +1,77 @@
+"""Write a check's two programs so that `clingo 0 --project FILE` replays it."""
+
+import re
+from pathlib import Path
+from typing import NamedTuple
+
+from newground.errors import NewgroundError
+from newground.options import Comparison
+from newground.results import Result, Side
+from newground.syntax.directives import (
+    PROJECT,
+    SHOW_SIGNATURE,
+    SHOW_TERM,
+    extend,
+    parse_signature,
+    show_only,
+    with_constants,
+    without_markers,
+)
+from newground.syntax.program import Program
+
+
+class Programs(NamedTuple):
+    left: Program
+    right: Program | None
+    """None until the rewriting has succeeded."""
+    comparison: Comparison
+    as_shown: bool
+
+
+class Keeper:
+    """Gives each check a folder of its own under `root`."""
+
+    def __init__(self, root: Path) -> None:
+        self._root = root
+        self._taken: set[Path] = set()
+
+    def keep(self, programs: Programs, result: Result) -> dict[Side, str]:
+        parts = (
+            re.sub(r"[^\w.-]+", "_", name).strip("._")[-100:]
+            for name in (result.case, result.instance, result.mode)
+            if name
+        )
+        folder = first = self._root.joinpath(*parts)
+        for number in range(2, len(self._taken) + 3):
+            if folder not in self._taken:
+                break
+            folder = first.with_name(f"{first.name}-{number}")
+        self._taken.add(folder)
+        files: dict[Side, str] = {}
+        sides: dict[Side, Program | None] = {"left": programs.left, "right": programs.right}
+        for side, program in sides.items():
+            if program is not None:
+                path = folder / f"{side}.{'aspif' if program.is_aspif else 'lp'}"
+                try:
+                    folder.mkdir(parents=True, exist_ok=True)
+                    text = _replayable(program, programs, result.projection)
+                    path.write_text(text, encoding="utf-8", errors="surrogateescape")
+                except OSError as error:
+                    raise NewgroundError(f"{path}: cannot write: {error.strerror}") from None
+                files[side] = str(path)
+        return files
+
+
+def _replayable(program: Program, programs: Programs, projection: list[str] | None) -> str:
+    if program.is_aspif:
+        return program.text
+    program = with_constants(without_markers(program), programs.comparison.constants).replace(
+        PROJECT
+    )
+    if programs.as_shown or projection is None:
+        return program.text
+    shown = list(map(parse_signature, projection))
+    directives = show_only(shown)
+    if any(signature.name.startswith("_") for signature in shown):  # plain --project skips these
+        directives += "".join(f"#project {signature}.\n" for signature in shown)
+    return extend(program.replace(SHOW_SIGNATURE).replace(SHOW_TERM), directives).text

@@ -1,0 +1,103 @@
+"""Carry out one check in this process."""
+
+import time
+from collections.abc import Callable
+from dataclasses import replace
+from functools import cached_property, lru_cache
+from typing import TYPE_CHECKING
+
+from newground.equivalence import Judge
+from newground.equivalence.projection import compares_as_shown
+from newground.errors import NewgroundError, NotApplicable, Undecided, location_in
+from newground.options import Comparison, strategy_of
+from newground.results import Result, Verdict
+from newground.run import worker
+from newground.run.checks import Check, Tool
+from newground.run.keeping import Programs
+from newground.syntax.directives import with_constants
+from newground.syntax.program import Program, from_text
+
+if TYPE_CHECKING:
+    from newground.rewriting import Rewriter
+
+EXPLANATION_SECONDS = 3.0
+
+
+def perform(check: Check) -> Result:
+    """Every failure becomes a result. Only a worker's lack of memory is left to its pool."""
+    start = time.perf_counter()
+    verdict: Verdict = "error"
+    try:
+        result = _perform(check)
+    except MemoryError:
+        if worker.limits().mebibytes:
+            raise
+        result = Result(verdict="undecided", message=worker.limits().out_of_memory)
+    except NewgroundError as error:
+        if isinstance(error, NotApplicable | Undecided):
+            verdict = "skipped" if isinstance(error, NotApplicable) else "undecided"
+        result = Result(verdict=verdict, message=str(error), location=location_in(str(error)))
+    except OSError as error:
+        result = Result(verdict=verdict, message=f"the check could not be run: {error}")
+    return replace(result, seconds=round(time.perf_counter() - start, 6))
+
+
+def _perform(check: Check) -> Result:
+    if isinstance(check.right, str):
+        return _original(check.left, check.comparison).check_mode(check, check.right)
+    right, log = check.right, ""
+    if isinstance(right, Tool):
+        from newground.run.external import run_tool
+
+        _keep(check, None, True)
+        right, log = run_tool(right, check.comparison.constants)
+    _keep(check, right, compares_as_shown(check.left, right, check.comparison))
+    try:
+        return Judge(check.left, check.comparison).compare(right, check.names, _provisional())
+    except NewgroundError as error:
+        raise type(error)(f"{error}{log}") from None
+
+
+def _keep(check: Check, right: Program | None, as_shown: bool) -> None:
+    if check.keep:
+        worker.note(Programs(check.left, right, check.comparison, as_shown))
+
+
+def _provisional(finish: Callable[[Result], Result] = lambda r: r) -> Callable[[Result], None]:
+    """The pool falls back on a noted result, so explaining cannot cost the verdict."""
+    return lambda result: worker.note(finish(result), EXPLANATION_SECONDS)
+
+
+class _Original:
+    """A program that is parsed, grounded and solved once for all modes."""
+
+    def __init__(self, program: Program, comparison: Comparison) -> None:
+        self._program = with_constants(program, comparison.constants)
+        self._comparison = comparison
+        self._judge = Judge(program, comparison, ignore_show=True)
+        self._results: dict[str, Result] = {}
+
+    @cached_property
+    def _rewriter(self) -> "Rewriter":
+        from newground.rewriting import Rewriter
+
+        return Rewriter(self._program, self._comparison.parts, self._comparison.allow_scripts)
+
+    def check_mode(self, check: Check, mode: str) -> Result:
+        _keep(check, None, False)
+        rewriting = self._rewriter.rewrite(strategy_of(mode), show=False)
+        text = self._rewriter.text(rewriting)
+
+        def finish(result: Result) -> Result:
+            return replace(result, rewritten=rewriting.rewritten, kept=rewriting.kept)
+
+        # Off cycles, several modes write the very same program.
+        if text not in self._results or check.keep:
+            right = from_text(text, "<rewriting>")
+            _keep(check, right, False)
+        if text not in self._results:
+            self._results[text] = self._judge.compare(right, check.names, _provisional(finish))
+        return finish(self._results[text])
+
+
+_original = lru_cache(maxsize=1)(_Original)

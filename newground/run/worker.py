@@ -1,0 +1,115 @@
+"""The process at the other end of a pool. It runs one job at a time."""
+
+import os
+import resource
+import shutil
+import signal
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from multiprocessing.connection import Connection
+from pathlib import Path
+from typing import Any
+
+from newground.run.limits import Limits
+
+READY, NOTE, CHILD, DONE, OUT_OF_MEMORY = range(5)
+_RETIRE_AFTER_MIB = 300
+"""clingo never frees symbols, so a worker that has grown this much is replaced."""
+
+
+class _State:
+    connection: Connection | None = None
+    limits = Limits(None, None)
+    started = 0.0
+    child: int | None = None
+
+
+def note(value: Any, seconds_left: float | None = None) -> None:
+    """Tell the pool something that outlives this process. `seconds_left` moves the deadline."""
+    if _State.connection is not None:
+        _State.connection.send((NOTE, (value, seconds_left)))
+
+
+def limits() -> Limits:
+    return _State.limits
+
+
+def is_out_of_time() -> bool:
+    seconds = _State.limits.seconds
+    return seconds is not None and time.monotonic() - _State.started > seconds
+
+
+def kill_group(leader: int | None) -> None:
+    if leader is not None:
+        with suppress(ProcessLookupError, PermissionError):
+            os.killpg(leader, signal.SIGKILL)
+
+
+@contextmanager
+def owning(leader: int) -> Iterator[None]:
+    """End the process group afterwards, also if this process is killed meanwhile."""
+
+    def announce(child: int | None) -> None:
+        _State.child = child
+        if _State.connection is not None:
+            _State.connection.send((CHILD, child))
+
+    announce(leader)
+    try:
+        yield
+    finally:
+        kill_group(leader)
+        announce(None)
+
+
+def serve(descriptor: int, lifeline: int, folder: str) -> None:
+    threading.Thread(target=_outlive_nobody, args=(lifeline, folder), daemon=True).start()
+    import newground.run.perform  # noqa: F401  (start-up is no part of a job's time)
+
+    connection = _State.connection = Connection(descriptor)
+    baseline = _data_size()
+    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+    connection.send((READY, None))
+    while True:
+        try:
+            function, argument, _State.limits = connection.recv()
+        except EOFError:
+            return
+        _State.started = time.monotonic()
+        allowance = (_State.limits.mebibytes or 0) << 20
+        # The ground program goes to a file, so endless grounding can fill the disk too.
+        for kind in (resource.RLIMIT_DATA, resource.RLIMIT_FSIZE):
+            _limit(kind, baseline + allowance if allowance else None)
+        try:
+            value = function(argument)
+        except MemoryError:
+            _limit(resource.RLIMIT_DATA, None)
+            connection.send((OUT_OF_MEMORY, None))
+            return
+        _limit(resource.RLIMIT_DATA, None)
+        room = min(_RETIRE_AFTER_MIB << 20, allowance // 2 or _RETIRE_AFTER_MIB << 20)
+        connection.send((DONE, (value, _data_size() - baseline > room)))
+
+
+def _limit(kind: int, size: int | None) -> None:
+    _, hard = resource.getrlimit(kind)
+    is_lower = size is not None and (hard == resource.RLIM_INFINITY or size < hard)
+    with suppress(ValueError, OverflowError):  # macOS refuses some limits
+        resource.setrlimit(kind, (size if size is not None and is_lower else hard, hard))
+
+
+def _data_size() -> int:
+    try:
+        return int(Path("/proc/self/statm").read_bytes().split()[5]) * resource.getpagesize()
+    except OSError:  # macOS, which counts in bytes
+        return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+
+
+def _outlive_nobody(lifeline: int, folder: str) -> None:
+    """The pipe closes when the parent dies, however it dies."""
+    os.read(lifeline, 1)
+    kill_group(_State.child)
+    shutil.rmtree(folder, ignore_errors=True)
+    kill_group(os.getpid())
