@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from newground.equivalence.ground import Ground
+from newground.equivalence.proof.externals import live_externals
 from newground.equivalence.solving import Task
 from newground.errors import Undecided
 from newground.syntax import aspif
@@ -59,18 +60,10 @@ class Structure:
     def _read(self, ground: Ground) -> Iterator[GroundRule]:
         if aspif.has(ground.statements, aspif.EDGE):
             raise Undecided("the proof does not model #edge; use --engine enumerate")
-        externals = {
-            atom: value for atom, value in aspif.statements(ground.statements, aspif.EXTERNAL)
-        }
-        externals = {atom: v for atom, v in externals.items() if v in (aspif.FREE, aspif.TRUE)}
+        externals = live_externals(ground)
         for index, rule in enumerate(aspif.rules(ground.statements)):
             if not index % 1024:
                 self._task.pace()
-            if externals and not externals.keys().isdisjoint(rule.head):
-                raise Undecided(
-                    "the proof does not model a true or free #external that also has rules; "
-                    "use --engine enumerate"
-                )
             if rule.is_choice and len(rule.head) != 1:
                 yield from (rule._replace(head=(atom,)) for atom in rule.head)
             elif len(rule.head) > 1:

@@ -91,12 +91,11 @@ def _single_heads(rule: Rule, space: Workspace) -> Iterator[Rule]:
         for element in unpool(rename_locals(pooled, body, space.names)):
             terms, literal, condition = _one_value(element, space)
             if isinstance(literal, Literal) and not literal.sign:
-                head: Head = choice(literal) if isinstance(rule.head, Aggregate) else literal
-                # A tuple with an undefined term drops its element.
-                defined = [compare(space.names.variable(), "=", function("", *terms))] * bool(terms)
-                yield from unpool_body(
-                    rule.derive(head, [*body, *condition, *defined], rule.marked)
-                )
+                head: Head = literal
+                if isinstance(rule.head, Aggregate):
+                    # The function stays, since gringo drops an element whose tuple it ignores.
+                    head = Aggregate(rule.head.function, (Element(terms, literal, ()),))
+                yield from unpool_body(rule.derive(head, [*body, *condition], rule.marked))
 
 
 def _one_value(element: Element, space: Workspace) -> Element:
