@@ -1,20 +1,22 @@
-"""Run the engine that was asked for. `auto` enumerates briefly, then races both."""
+"""Run the engine that was asked for. `auto` gives one a head start, then races both."""
 
-from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
+from math import inf
 from queue import Empty, SimpleQueue
 
-from newground.equivalence.enumeration import Listing, enumerate_both
+from newground.equivalence.enumeration import enumerate_both
 from newground.equivalence.ground import Ground
+from newground.equivalence.listing import Listing
 from newground.equivalence.outcome import Outcome
 from newground.equivalence.solving import Task
 from newground.equivalence.threads import Background
 from newground.errors import Undecided
 from newground.options import Engine
 
-_HEAD_START = 0.015
-_HEAD_START_PER_BYTE = 1e-7
-"""About a third of what the proof needs only to read a program."""
+_HEAD_START = 0.1
+_HEAD_START_PER_BYTE = 2e-7
+"""About half of what the proof needs only to read a program."""
 
 
 def _prove(left: Ground, right: Ground, task: Task) -> Outcome:
@@ -25,31 +27,29 @@ def _prove(left: Ground, right: Ground, task: Task) -> Outcome:
 
 def decide(left: Listing, right: Ground, engine: Engine) -> Outcome:
     """The engines run in threads, so that this one stays open to Ctrl-C."""
-    ended: SimpleQueue[Background[Outcome]] = SimpleQueue()
+    events: SimpleQueue[Background[Outcome] | None] = SimpleQueue()
     running: dict[Background[Outcome], Task] = {}
-
-    def start(function: Callable[[Task], Outcome]) -> None:
-        task = Task()
-        task.has_rival = bool(running)
-        running[Background(partial(function, task), ended)] = task
-
+    on_many = partial(events.put, None)
+    size = len(left.ground.statements) + len(right.statements)
+    head_start = _HEAD_START + _HEAD_START_PER_BYTE * size
+    enumeration = partial(enumerate_both, left, right, on_many), Task()
+    proof = partial(_prove, left.ground, right), Task(head_start if engine == "auto" else inf)
+    # Enumeration goes first, unless the left side is known to have many answer sets.
+    race = [enumeration, proof] if left.latest is None else [proof, enumeration]
+    waiting = {"auto": race, "enumerate": [enumeration], "prove": [proof]}[engine]
+    chances = len(waiting)
     try:
-        if engine != "prove":
-            start(partial(enumerate_both, left, right))
-        if engine == "auto":
-            size = len(left.ground.statements) + len(right.statements)
-            try:
-                return ended.get(timeout=_HEAD_START + _HEAD_START_PER_BYTE * size).result()
-            except Empty:
-                pass
-        if engine != "enumerate":
-            start(partial(_prove, left.ground, right))
-        try:
-            return ended.get().result()
-        except Undecided:
-            if engine != "auto":
-                raise
-            return ended.get().result()
+        while True:
+            if waiting:
+                function, task = waiting.pop(0)
+                running[Background(partial(function, task), events)] = task
+            with suppress(Empty):
+                if ended := events.get(timeout=head_start if waiting else None):
+                    try:
+                        return ended.result()
+                    except Undecided:
+                        if not (chances := chances - 1):
+                            raise
     finally:
         for task in running.values():
             task.stop()

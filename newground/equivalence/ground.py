@@ -15,7 +15,7 @@ Visible = frozenset[bytes]
 Cost = dict[int, int]
 """The cost at each priority at which it is not 0."""
 
-_NOT_FOR_SOLVER = re.compile(rb"(\n[2347] [^\n]*)")
+_NOT_FOR_SOLVER = re.compile(rb"((?:\n[2347] [^\n]*+)++)")
 _DISJUNCTION = re.compile(rb"\n1 0 (?![01] )")
 
 
@@ -73,29 +73,14 @@ def from_aspif(
     """Read one step of aspif as gringo writes it."""
     pieces = _NOT_FOR_SOLVER.split(program[program.index(b"\n") : -len(b"\n0\n")])
     directives = b"".join(pieces[1::2])
-    facts = set()
-    conditions = defaultdict(list)
-    for symbol, condition in aspif.outputs(directives):
-        if is_visible is None or is_visible(symbol):
-            if condition:
-                conditions[symbol].append(condition)
-            else:
-                facts.add(symbol)
-
-    atoms: dict[bytes, int] = {}
-    taken = set()
+    facts, atoms, conditions = aspif.outputs(directives)
+    if is_visible is not None:
+        facts = set(filter(is_visible, facts))
+        atoms = {symbol: atoms[symbol] for symbol in filter(is_visible, atoms)}
     definitions: list[GroundRule] = []
-    for symbol, alternatives in conditions.items():
-        if symbol in facts:
-            continue
-        atom = int(alternatives[0][0])
-        if atom < 0 or atom in taken or len(alternatives) > 1 or len(alternatives[0]) > 1:
-            atom = size = size + 1
-            definitions += (
-                GroundRule(False, (atom,), tuple(map(int, each))) for each in alternatives
-            )
-        taken.add(atom)
-        atoms[symbol] = atom
+    for symbol in filter(is_visible, conditions):
+        atoms[symbol] = size = size + 1
+        definitions += (GroundRule(False, (size,), body) for body in conditions[symbol])
 
     objective: dict[int, list[tuple[int, int]]] = defaultdict(list)
     for priority, _, *pairs in aspif.statements(directives, aspif.MINIMIZE):

@@ -2,11 +2,11 @@
 
 import os
 import re
-import tempfile
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cache, cached_property
+from itertools import chain
 
 import clingo
 
@@ -15,7 +15,7 @@ from newground.errors import NewgroundError
 from newground.options import Comparison
 from newground.syntax import aspif
 from newground.syntax.directives import SCRIPT, SHOW_SIGNATURE, SHOW_TERM, Signature, show_only
-from newground.syntax.gringo import Grounder, path_of
+from newground.syntax.gringo import Grounder, path_of, scratch_file
 from newground.syntax.program import NAME, Program
 
 _ATOM = re.compile(rf"(-?{NAME})(?:\((.*)\))?$".encode())
@@ -36,7 +36,7 @@ class Grounding:
         """Unless `as_shown`, the program shows the `predicates`, or else all that it has."""
         self.program = program
         self._comparison = comparison
-        self._file = tempfile.TemporaryFile()  # noqa: SIM115  (closed once it is read)
+        self._file = scratch_file()
         self._shown = None if as_shown or program.is_aspif else predicates
         if not as_shown:
             if SHOW_TERM.search(program.code):  # its faults count although it is not compared
@@ -66,7 +66,7 @@ class Grounding:
         """The predicates that gringo met. It forgets those of rules that it can drop unseen."""
         if not self.program.is_aspif:
             return set(self._grounder.signatures())
-        found = (_signature(symbol) for symbol, _ in aspif.outputs(self._aspif))
+        found = map(_signature, chain(*aspif.outputs(self._aspif)))
         return {signature for signature in found if signature}
 
     def has(self, signature: Signature) -> bool:

@@ -4,9 +4,9 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from newground.equivalence.engines import decide
-from newground.equivalence.enumeration import Listing
 from newground.equivalence.ground import Ground
 from newground.equivalence.grounding import Grounding
+from newground.equivalence.listing import Listing
 from newground.equivalence.optimal import only_optimal
 from newground.equivalence.projection import (
     Projection,

@@ -3,33 +3,14 @@
 import threading
 import time
 from collections.abc import Iterable, Sequence
+from math import inf
 
 import clingo
 
-# The public API spends ten times as long per call as clasp spends per answer set.
-from clingo._internal import _ffi as ffi
-from clingo._internal import _handle_error as raise_unless
-from clingo._internal import _lib as lib
-
 from newground.equivalence.ground import Cost, Ground, Visible
+from newground.equivalence.models import Models, Stopped
 from newground.syntax import aspif
 from newground.syntax.gringo import load_aspif
-
-__all__ = [
-    "GaveUp",
-    "Oracle",
-    "Solver",
-    "Stopped",
-    "Task",
-    "ffi",
-    "lib",
-    "minimize",
-    "raise_unless",
-]
-
-
-class Stopped(Exception):
-    """The task's result is no longer wanted."""
 
 
 class GaveUp(Exception):
@@ -41,11 +22,11 @@ class Task:
 
     _TURN = 0.02
 
-    def __init__(self) -> None:
+    def __init__(self, share_after: float = inf) -> None:
+        """After `share_after` seconds, the task takes turns with the other engine."""
         self._stopped = threading.Event()
         self._controls: list[clingo.Control] = []
-        self._turn_started = time.perf_counter()
-        self.has_rival = False
+        self._turn_ends = self._alone_until = time.perf_counter() + share_after
 
     def watch(self, control: clingo.Control) -> None:
         self._controls.append(control)
@@ -58,11 +39,11 @@ class Task:
 
     def start_turn(self) -> None:
         """Call this after work that left the interpreter to others."""
-        self._turn_started = time.perf_counter()
+        self._turn_ends = max(time.perf_counter() + self._TURN, self._alone_until)
 
     def pace(self) -> None:
         """Call this often from Python loops: they would otherwise starve the rival's thread."""
-        if self.has_rival and time.perf_counter() - self._turn_started > self._TURN:
+        if time.perf_counter() > self._turn_ends:
             self._stopped.wait(self._TURN / 2)
             self.start_turn()
         if self._stopped.is_set():
@@ -106,17 +87,15 @@ class Solver:
             self._limit = conflicts
             self.control.configuration.solve.solve_limit = str(conflicts or "umax")  # type: ignore[union-attr]
         literals, found = list(read), None
-        value = ffi.new("bool*")
-        with self.control.solve(assumptions, yield_=True) as handle:
-            for model in handle:
-                is_true, pointer = lib.clingo_model_is_true, model._rep
-                found = {x for x in literals if is_true(pointer, x, value) and value[0]}
-            result = handle.get()
+        with self.models(assumptions) as models:
+            while models.advance():
+                found = models.true_among(literals)
         self._task.start_turn()
         self._task.pace()
-        if result.interrupted:
-            raise Stopped
-        return found, result.exhausted
+        return found, models.is_exhausted
+
+    def models(self, assumptions: Sequence[int] = ()) -> Models:
+        return Models(self.control, assumptions)
 
 
 class Oracle:

@@ -13,7 +13,7 @@ class Background(Generic[T]):
     """A function in a thread of its own. When it ends, this object is put into `ended`."""
 
     def __init__(
-        self, function: Callable[[], T], ended: "SimpleQueue[Background[T]] | None" = None
+        self, function: Callable[[], T], ended: "SimpleQueue[Background[T] | None] | None" = None
     ):
         self._value: list[T] = []
         self._error: BaseException | None = None
@@ -23,7 +23,9 @@ class Background(Generic[T]):
         except RuntimeError:  # no room for a stack
             raise MemoryError from None
 
-    def _run(self, function: Callable[[], T], ended: "SimpleQueue[Background[T]] | None") -> None:
+    def _run(
+        self, function: Callable[[], T], ended: "SimpleQueue[Background[T] | None] | None"
+    ) -> None:
         try:
             self._value.append(function())
         except BaseException as error:

@@ -30,14 +30,14 @@ def ground_text(program: bytes, unnamed: str, shown_term: str) -> Iterator[str]:
     if aspif.has(program, aspif.THEORY):
         raise NewgroundError("theory atoms cannot be printed fully grounded; use --output aspif")
     literals = _Literals(unnamed)
-    for symbol, condition in aspif.outputs(program):
-        name = symbol.decode()
-        if condition:
-            literals[int(condition[0])] = name
-        else:
-            yield f"{name}."
+    shown = aspif.outputs(program)
+    literals.update((atom, symbol.decode()) for symbol, atom in shown.atoms.items())
+    named_facts = sorted(symbol.decode() for symbol in shown.facts)
+    yield from (f"{name}." for name in named_facts)
+    for name in [*named_facts, *literals.values()]:
         if name.startswith(f"{shown_term}("):
             yield f"#show {name[len(shown_term) + 1 : -1]} : {name}."
+    assert not shown.conditions, "gringo shows an atom under that atom alone"
 
     facts = []
     for rule in aspif.rules(program):

@@ -1,5 +1,6 @@
 """The process at the other end of a pool. It runs one job at a time."""
 
+import gc
 import os
 import resource
 import shutil
@@ -69,6 +70,8 @@ def serve(descriptor: int, lifeline: int, folder: str) -> None:
     import newground.run.perform  # noqa: F401  (start-up is no part of a job's time)
 
     connection = _State.connection = Connection(descriptor)
+    gc.freeze()
+    gc.set_threshold(200_000)  # ground programs are millions of tuples with no cycles
     baseline = _data_size()
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     connection.send((READY, None))

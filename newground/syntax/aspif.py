@@ -1,13 +1,18 @@
 """The statements of a ground program in clingo's intermediate format."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from operator import itemgetter
 from typing import NamedTuple
 
 RULE, MINIMIZE, PROJECT, OUTPUT, EXTERNAL, ASSUME, HEURISTIC, EDGE, THEORY = range(1, 10)
 FREE, TRUE, FALSE, RELEASE = range(4)
 
 _OUTPUT = re.compile(rb"\n4 (\d+) ([^\n]*)")
+_SYMBOL = rb'\n4 \d++ ((?:[^ \n"]++|"(?:[^"\\\n]++|\\.)*+")++)'
+_FACT = re.compile(_SYMBOL + rb" 0")
+_NAMED_ATOM = re.compile(_SYMBOL + rb" 1 (\d++)")
 
 
 class GroundRule(NamedTuple):
@@ -36,11 +41,31 @@ def statements(aspif: bytes, kind: int) -> Iterator[tuple[int, ...]]:
         yield tuple(map(int, match[1].split()))
 
 
-def outputs(aspif: bytes) -> Iterator[tuple[bytes, list[bytes]]]:
-    """Each shown symbol with the literals of its condition."""
+class Outputs(NamedTuple):
+    """What a program shows. Each symbol is in one of the three."""
+
+    facts: set[bytes]
+    atoms: dict[bytes, int]
+    """Symbols that are shown exactly if an atom of their own holds."""
+    conditions: dict[bytes, list[tuple[int, ...]]]
+    """The other symbols, each with the conjunctions that show it."""
+
+
+def outputs(aspif: bytes) -> Outputs:
+    facts = set(_FACT.findall(aspif))
+    pairs = _NAMED_ATOM.findall(aspif)
+    atoms = dict(zip(map(itemgetter(0), pairs), map(int, map(itemgetter(1), pairs)), strict=True))
+    # The usual case needs no loop in Python.
+    if len(facts) + len(set(atoms.values())) == aspif.count(b"\n4 ") and facts.isdisjoint(atoms):
+        return Outputs(facts, atoms, {})
+    conditions = defaultdict(list)
     for length, rest in _OUTPUT.findall(aspif):
-        end = int(length)
-        yield rest[:end], rest[end:].split()[1:]
+        conditions[rest[: int(length)]].append(tuple(map(int, rest[int(length) :].split()[1:])))
+    facts = {symbol for symbol, bodies in conditions.items() if () in bodies}
+    owners = {a: s for s, a in atoms.items() if conditions.get(s) == [(a,)]}
+    atoms = {symbol: atom for atom, symbol in owners.items()}
+    others = {s: bodies for s, bodies in conditions.items() if s not in facts and s not in atoms}
+    return Outputs(facts, atoms, others)
 
 
 def has(aspif: bytes, kind: int) -> bool:
@@ -49,7 +74,7 @@ def has(aspif: bytes, kind: int) -> bool:
 
 def line(*numbers: int) -> bytes:
     """One statement. The line break comes first, as in all pieces of aspif here."""
-    return b"\n" + " ".join(map(str, numbers)).encode()
+    return (b"\n%d" + b" %d" * (len(numbers) - 1)) % numbers
 
 
 def weighted(pairs: Iterable[tuple[int, int]]) -> list[int]:

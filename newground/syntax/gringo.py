@@ -1,6 +1,8 @@
 """Run clingo's grounder, turn its messages into ours, and refuse what it would silently ignore."""
 
+import os
 import re
+import select
 import tempfile
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -14,7 +16,7 @@ from newground.syntax.directives import SCRIPT, Signature, other_parts, without_
 from newground.syntax.program import Program, from_text
 
 _PLACE = re.compile(r"<(?:block|string)>:(\d+):(\d+)(?:-\d+(?::\d+)?)?")
-_ASPIF_PLACE = re.compile(r"[^\n]*\.aspif:(\d+)(?::[\d:-]*\d)?")
+_ASPIF_PLACE = re.compile(r"(?:/dev/fd/\d+|[^\n]*\.aspif):(\d+)(?::[\d:-]*\d)?")
 _MAX_MESSAGES = 20
 
 
@@ -23,11 +25,26 @@ def path_of(file: IO[bytes]) -> str:
     return f"/dev/fd/{file.fileno()}"
 
 
+def scratch_file() -> IO[bytes]:
+    """A file for `path_of`. In memory where that can be had: small checks notice a disk."""
+    if hasattr(os, "memfd_create"):
+        return open(os.memfd_create("aspif"), "w+b")  # noqa: PTH123
+    return tempfile.TemporaryFile()
+
+
 def load_aspif(control: clingo.Control, aspif: bytes) -> None:
-    with tempfile.NamedTemporaryFile(suffix=".aspif") as file:
-        file.write(aspif)
-        file.flush()
-        control.load_aspif([file.name])
+    """clingo reads only pipes and named files."""
+    if len(aspif) <= select.PIPE_BUF:
+        source, sink = os.pipe()
+        with open(source, "rb", 0) as file:  # noqa: PTH123
+            os.write(sink, aspif)
+            os.close(sink)
+            control.load_aspif([path_of(file)])
+        return
+    with tempfile.NamedTemporaryFile(suffix=".aspif") as named:
+        named.write(aspif)
+        named.flush()
+        control.load_aspif([named.name])
 
 
 class Messages:

@@ -8,7 +8,9 @@ from newground.syntax import aspif
 
 def live_externals(ground: Ground) -> dict[int, int]:
     """Each true or free external atom with its value."""
-    declared = {numbers[0]: numbers[1] for numbers in aspif.statements(ground.statements, aspif.EXTERNAL)}
+    declared = {
+        numbers[0]: numbers[1] for numbers in aspif.statements(ground.statements, aspif.EXTERNAL)
+    }
     live = {atom: value for atom, value in declared.items() if value in (aspif.FREE, aspif.TRUE)}
     if live and any(not live.keys().isdisjoint(r.head) for r in aspif.rules(ground.statements)):
         return {atom: live[atom] for atom in _still_external(ground) if atom in live}
