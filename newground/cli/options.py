@@ -1,6 +1,7 @@
 """Options that several commands share, and the settings that they make."""
 
 from collections.abc import Callable
+from math import isfinite
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -97,6 +98,18 @@ select_option = click.option(
     metavar="PATTERN",
     help="Only these cases: a name, a glob, an id or a range such as 114-120.",
 )
+
+
+def time_option(text: str) -> Callable[[F], F]:
+    def finite(_context: click.Context, _option: click.Parameter, value: float | None) -> Any:
+        if value is not None and not isfinite(value):
+            raise click.BadParameter("give a number of seconds")
+        return value
+
+    kind = click.FloatRange(0, min_open=True)
+    return click.option(
+        "--time", "seconds", type=kind, callback=finite, metavar="SECONDS", help=text
+    )
 
 
 def comparison_of(options: dict[str, Any]) -> Comparison:

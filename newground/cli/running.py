@@ -3,7 +3,7 @@
 import signal
 import sys
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, NoReturn
 
 import click
@@ -17,6 +17,7 @@ from newground.report.text import mode_table, summary
 from newground.results import INTERRUPTED, Result, exit_code
 from newground.run.keeping import Keeper
 from newground.run.plans import Batch
+from newground.run.pool import Pool
 from newground.run.runner import run_batches
 
 run_options = together(
@@ -38,7 +39,13 @@ run_options = together(
 )
 
 
-def run_and_exit(batches: Sequence[Batch], options: dict[str, Any], show_passes: bool) -> NoReturn:
+def run_and_exit(
+    batches: Sequence[Batch],
+    options: dict[str, Any],
+    show_passes: bool,
+    follow_up: Callable[[Result, Pool, Terminal], Result] | None = None,
+) -> NoReturn:
+    """`follow_up` gets each result once all are there, and gives the one for the reports."""
     start = time.monotonic()
     json_path = options["json_path"]
     if json_path:
@@ -48,6 +55,7 @@ def run_and_exit(batches: Sequence[Batch], options: dict[str, Any], show_passes:
     total = sum(len(batch.labels) for batch in batches)
     found: dict[int, Result] = {}
     shown = 0
+    is_interrupted = False
     terminal = Terminal(total, sys.stderr if json_path == STANDARD_OUTPUT else sys.stdout)
     try:
         with terminal, open_pool(options) as pool:
@@ -57,8 +65,11 @@ def run_and_exit(batches: Sequence[Batch], options: dict[str, Any], show_passes:
                 while shown in found:  # in the plan's order, whatever the number of workers
                     terminal.show(found[shown], show_passes)
                     shown += 1
+            if follow_up:
+                for position in sorted(found):
+                    found[position] = follow_up(found[position], pool, terminal)
     except KeyboardInterrupt:
-        pass
+        is_interrupted = True
     finally:
         for number in (signal.SIGINT, signal.SIGTERM):
             signal.signal(number, signal.SIG_IGN)
@@ -71,7 +82,7 @@ def run_and_exit(batches: Sequence[Batch], options: dict[str, Any], show_passes:
             terminal.say(summary(results, time.monotonic() - start))
         if json_path:
             write_report(json_path, to_json(results, len(results) == total))
-    if len(results) < total:
+    if is_interrupted or len(results) < total:
         terminal.say(f"interrupted after {len(results):,} of {total:,} checks", sys.stderr)
         sys.exit(INTERRUPTED)
     sys.exit(exit_code(result.verdict for result in results))

@@ -39,13 +39,13 @@ class Batch(NamedTuple):
                 )
         else:
             left, right = (
-                read(*map(_once, [*self.common, side])) for side in (self.left, self.right)
+                read(*map(read_once, [*self.common, side])) for side in (self.left, self.right)
             )
             names = (str(self.left), str(self.right))
             yield Check(left=left, right=right, comparison=self.comparison, names=names)
 
 
-def _once(path: Path) -> Path | Program:
+def read_once(path: Path) -> Path | Program:
     """A pipe, such as `<(git show HEAD:a.lp)`, can be read only once."""
     return _read_pipe(path) if path.is_fifo() else path
 
@@ -62,9 +62,7 @@ def plan_tests(
     options: Sequence[str] = (),
 ) -> list[Batch]:
     """The checks of `newground test`. `options` go into each command that repeats a check."""
-    if rewriter is not None and modes:
-        raise NewgroundError("--rewriter takes the place of the modes; leave out --mode")
-    chosen = [EXTERNAL] if rewriter is not None else expand_modes(modes)
+    chosen = chosen_modes(modes, rewriter)
     suites = dict.fromkeys(folders, chosen)
     if not folders:
         aggregates, rules = bundled_suites()
@@ -81,7 +79,7 @@ def plan_tests(
         for instance in case.instances or [None]:
             shown = instance.relative_to(case.folder).as_posix() if instance else None
             labels = [
-                Label(case.name, shown, mode, f"{command} {shlex.join(_choose(mode, rewriter))}")
+                Label(case.name, shown, mode, f"{command} {shlex.join(choose(mode, rewriter))}")
                 for mode in suites[case.root]
             ]
             common = (instance,) if instance else ()
@@ -91,7 +89,13 @@ def plan_tests(
     return batches
 
 
-def _choose(mode: str, rewriter: str | None) -> list[str]:
+def chosen_modes(modes: Sequence[str], rewriter: str | None) -> list[str]:
+    if rewriter is not None and modes:
+        raise NewgroundError("--rewriter takes the place of the modes; leave out --mode")
+    return [EXTERNAL] if rewriter is not None else expand_modes(modes)
+
+
+def choose(mode: str, rewriter: str | None) -> list[str]:
     return ["--mode", mode] if rewriter is None else ["--rewriter", rewriter]
 
 
