@@ -8,17 +8,9 @@ from random import Random
 
 import clingo
 import pytest
+from planted import FAULTS
 
 from newground.explore.generator import FEATURES, generate, pair_coverage, usable_features
-
-FAULTS = {
-    "#sum as #sum+": (r"#sum ", "#sum+ "),
-    # In bodies only: in a head it defines the atom, and grounding may then never end.
-    "lost not not": (r"not not (?!.*:-)", ""),
-    ">= as >": (r">=", ">"),
-    "#min as #max": (r"#min ", "#max "),
-    "choice as normal rule": (r"(?m)^\{ ([^;:{}]*) \} :-", r"\1 :-"),
-}
 
 # The features that can be read off the text.
 PATTERNS = {

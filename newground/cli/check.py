@@ -20,6 +20,18 @@ from newground.run.plans import plan_comparison
     metavar="FILE",
     help="Add this file to both sides.",
 )
+@click.option(
+    "--shrink",
+    is_flag=True,
+    help="Reduce each instance on which the programs differ, and print what is left of it.",
+)
+@shared.time_option("With --shrink: the time for each instance.  [default: 60]")
+@click.option(
+    "--out",
+    type=shared.PATH,
+    metavar="DIR",
+    help="With --shrink: also save each reduced instance, in a new folder here.",
+)
 @run_options
 def command(
     left: Path, right: Path, instances: tuple[Path, ...], extras: tuple[Path, ...], **options: Any
@@ -32,4 +44,13 @@ def command(
     """
     comparison = shared.comparison_of(options)
     batches = plan_comparison(left, right, instances, extras, comparison, shared.repeated(options))
-    run_and_exit(batches, options, show_passes=True)
+    follow_up = None
+    if options["shrink"]:
+        if not instances:
+            raise click.UsageError("--shrink reduces an INSTANCE, and none is given")
+        from newground.cli.shrink import instance_shrinker
+
+        follow_up = instance_shrinker(batches, options)
+    elif options["seconds"] or options["out"]:
+        raise click.UsageError("--time and --out need --shrink; --timeout limits a check")
+    run_and_exit(batches, options, show_passes=True, follow_up=follow_up)

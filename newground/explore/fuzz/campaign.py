@@ -1,0 +1,183 @@
+"""Check generated programs in turn, and stop to shrink each new failure."""
+
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from math import inf
+from typing import NamedTuple
+
+from newground.explore.generator import generate, pair_coverage
+from newground.explore.shrink import DEFAULT_SECONDS, CaseSubject, Clock, Sample, Shrinker
+from newground.explore.shrink.clock import blame_clock
+from newground.options import Comparison
+from newground.results import Result
+from newground.run.checks import rewriting_check
+from newground.run.limits import Limits
+from newground.run.pool import Job, Pool
+from newground.run.runner import perform_in_worker, result_of
+from newground.syntax.directives import mark
+from newground.syntax.program import from_text
+
+from .groups import Finding, Group
+
+_CHECKS_TO_SHRINK = 120
+"""About what one generated program takes."""
+
+
+class Plan(NamedTuple):
+    modes: Sequence[str]
+    rewriter: str | None
+    comparison: Comparison
+    features: tuple[str, ...]
+    seed: int
+    programs: float = inf
+    marker: bool = False
+
+
+class _Key(NamedTuple):
+    number: int
+    mode: str
+    sample: Sample
+    features: tuple[str, ...]
+    limits: Limits
+
+
+class Campaign:
+    """Findings are treated in the order of their programs, whatever the number of workers."""
+
+    def __init__(
+        self,
+        plan: Plan,
+        limits: Limits,
+        clock: Clock,
+        progress: Callable[[int], None],
+        on_group: Callable[[Group], None],
+    ) -> None:
+        self._plan, self._limits, self._clock = plan, limits, clock
+        self._progress, self._on_group = progress, on_group
+        self.results: list[Result] = []
+        """For counting. Results that count alike are one object, since a run can take days."""
+        self.groups: list[Group] = []
+        self.programs = 0
+        self.is_hopeless = False
+        """Whether even the empty program fails."""
+        self._shared: dict[tuple[object, ...], Result] = {}
+        self._features: dict[int, tuple[str, ...]] = {}
+        self._findings: deque[Finding] = deque()
+        self._shrinker: Shrinker | None = None
+        self._shrinking = 0.0
+
+    @property
+    def coverage(self) -> tuple[int, int]:
+        """The pairs of features that met in a program with a verdict, and all pairs."""
+        return pair_coverage(self._features.values(), self._plan.features)
+
+    def run(self, pool: Pool) -> None:
+        """An interrupt passes through, once what was found has been handed on."""
+        try:
+            while self._goes_on():
+                self._search(pool)
+                self._settle(pool)
+        finally:
+            self._settle(None)
+
+    def _goes_on(self) -> bool:
+        """The last of the time is kept for shrinking a late finding."""
+        clock = self._clock
+        per_check = (clock.used - self._shrinking) / max(len(self.results), 1)
+        reserve = min(max(_CHECKS_TO_SHRINK * per_check, 1), 0.4 * clock.seconds)
+        is_over = self.is_hopeless or self.programs >= self._plan.programs
+        return not is_over and clock.left > reserve
+
+    def _jobs(self) -> Iterator[list[Job[_Key]]]:
+        plan = self._plan
+        comparison = replace(plan.comparison, explain=False)
+        while not self._findings and self._goes_on():
+            index, self.programs = self.programs, self.programs + 1
+            program = generate(plan.seed, index, plan.features)
+            encoding = from_text(program.encoding)
+            sample = Sample.of(
+                from_text(program.instance), mark(encoding) if plan.marker else encoding
+            )
+            files, limits = sample.programs(), self._clock.clip(self._limits)
+            yield [
+                Job(
+                    _Key(index, mode, sample, tuple(program.features), limits),
+                    perform_in_worker,
+                    rewriting_check(*files, mode, comparison, plan.rewriter),
+                    limits,
+                )
+                for mode in plan.modes
+            ]
+
+    def _search(self, pool: Pool) -> None:
+        for reply in pool.run(self._jobs()):
+            key = reply.key
+            result = blame_clock(result_of(reply), key.limits, self._limits)
+            likeness = (key.mode, result.verdict, result.rewritten == 0, bool(result.kept))
+            self.results.append(self._shared.setdefault(likeness, replace(result, mode=key.mode)))
+            if result.verdict in ("equivalent", "different"):
+                self._features[key.number] = key.features
+            if result.verdict not in ("equivalent", "skipped"):
+                finding = Finding(key.number, key.mode, key.sample, result)
+                if not self._joins(finding, finding.sample):
+                    self._findings.append(finding)
+            self._progress(1)
+            if result.verdict == "undecided" and self._clock.left <= 0:
+                break  # each of the program's other modes could hang as long
+
+    def _joins(self, finding: Finding, sample: Sample) -> bool:
+        group = next((each for each in self.groups if each.explains(finding, sample)), None)
+        if group is not None:
+            group.programs.add(finding.index)
+        return group is not None
+
+    def _settle(self, pool: Pool | None) -> None:
+        """Give each finding a group. Without a pool, they stay as small as they are by now."""
+        modes = self._plan.modes
+        self._findings = deque(sorted(self._findings, key=lambda f: (f.index, modes.index(f.mode))))
+        while self._findings:
+            finding = self._findings[0]
+            if not self._joins(finding, finding.sample):
+                subject = CaseSubject(finding.mode, self._plan.comparison, self._plan.rewriter)
+                shrinker = self._shrinker = self._shrinker or Shrinker(
+                    subject, finding.sample, finding.result, self._limits
+                )
+                group = Group(finding, shrinker, [finding.mode], {finding.index})
+                if pool is not None and finding.result.verdict != "undecided":
+                    self._shrink(pool, group)
+                self._file(group)
+            self._shrinker = None
+            self._findings.popleft()
+
+    def _shrink(self, pool: Pool, group: Group) -> None:
+        clock = Clock(min(self._clock.left, DEFAULT_SECONDS))
+        if clock.left <= 0:
+            return
+        group.shrinker.run(pool, clock, lambda: self._progress(0))
+        sample = group.shrinker.sample
+        subjects = [
+            CaseSubject(mode, self._plan.comparison, self._plan.rewriter)
+            for mode in self._plan.modes
+            if mode != group.first.mode
+        ]
+        limits = self._clock.clip(self._limits)
+        jobs = [Job(s.mode, perform_in_worker, s.check(sample, False), limits) for s in subjects]
+        for reply in pool.run([jobs]):
+            if replace(group.first, result=result_of(reply)).kind == group.first.kind:
+                group.modes.append(reply.key)
+            if self._clock.left <= 0 and result_of(reply).verdict == "undecided":
+                break
+        group.modes.sort(key=self._plan.modes.index)
+        self._shrinking += clock.used
+        self.is_hopeless |= not sample.size and len(group.modes) == len(self._plan.modes)
+
+    def _file(self, group: Group) -> None:
+        first, shrinker = group.first, group.shrinker
+        # A case that is not minimal tells nothing new beside one that fails in the same way.
+        alike = [g for g in self.groups if g.first.kind == first.kind and first.mode in g.modes]
+        if alike and not shrinker.is_minimal:
+            alike[0].programs.add(first.index)
+        elif not self._joins(first, shrinker.sample):
+            self.groups.append(group)
+            self._on_group(group)

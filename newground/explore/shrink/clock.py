@@ -1,0 +1,36 @@
+"""The time that `--time` leaves."""
+
+import time
+from dataclasses import replace
+
+from newground.results import Result
+from newground.run.limits import Limits
+
+SHORTEST_LIMIT = 1.0
+"""A busy machine can delay the smallest check, which must not pass for a hang."""
+
+
+class Clock:
+    def __init__(self, seconds: float) -> None:
+        self.seconds = seconds
+        self._start = time.monotonic()
+
+    @property
+    def used(self) -> float:
+        return time.monotonic() - self._start
+
+    @property
+    def left(self) -> float:
+        return self.seconds - self.used
+
+    def clip(self, limits: Limits) -> Limits:
+        """The limits of a check that starts now."""
+        left = max(round(self.left, 1), SHORTEST_LIMIT)
+        return limits._replace(seconds=min(limits.seconds or left, left))
+
+
+def blame_clock(result: Result, clipped: Limits, limits: Limits) -> Result:
+    """Name the option that really ended the check."""
+    if clipped == limits or result.verdict != "undecided":
+        return result
+    return replace(result, message=result.message.replace("--timeout", "--time"))

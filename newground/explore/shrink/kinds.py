@@ -1,0 +1,40 @@
+"""What it means to fail in the same way."""
+
+import re
+from typing import NamedTuple
+
+from newground.errors import location_in
+from newground.results import Result, Verdict
+
+_WORD = re.compile(r"(?<![\w'])[A-Za-z]{3,}(?![\w'])")
+
+
+class FailureKind(NamedTuple):
+    verdict: Verdict
+    cause: str = ""
+    """The direction of a difference, or an error without its place and particulars."""
+
+
+def kind_of(result: Result, program: str) -> FailureKind:
+    """Messages quote the `program`, so its words do not count.
+
+    >>> message = "<rewriter output>:3: unsafe variables in: edge(X):-. 'X' is unsafe"
+    >>> kind_of(Result(verdict="error", message=message), "edge(1).").cause
+    'unsafe variables in'
+    """
+    if result.witness is not None:
+        only = "cheaper" if result.witness.costs else "only"
+        return FailureKind(result.verdict, f"{only} in {result.witness.only_in}")
+    if result.verdict == "undecided":
+        return FailureKind(result.verdict, "memory" if "memory" in result.message else "time")
+    if result.verdict != "error":
+        return FailureKind(result.verdict)
+    first, *others = result.message.split("\n")
+    if place := location_in(first):
+        first = first[len(place) + 2 :]
+    cause, *rest = re.split(r": |, unexpected", first, maxsplit=1)
+    # A process that failed says why in its last words.
+    last_words = others[-1:] if cause.startswith("the rewriter") else rest * ("crashed" in cause)
+    quoted = set(_WORD.findall(program))
+    words = _WORD.findall(re.sub(r"\S*/\S*", "", "".join(last_words)))
+    return FailureKind("error", " ".join([cause, *(w for w in words if w not in quoted)]))
