@@ -18,7 +18,7 @@ from newground.run.runner import perform_in_worker, result_of
 from newground.syntax.directives import mark
 from newground.syntax.program import from_text
 
-from .groups import Finding, Group
+from .groups import Finding, Group, suspects_in, swaps
 
 _CHECKS_TO_SHRINK = 120
 """About what one generated program takes."""
@@ -120,14 +120,14 @@ class Campaign:
                 self._features[key.number] = key.features
             if result.verdict not in ("equivalent", "skipped"):
                 finding = Finding(key.number, key.mode, key.sample, result)
-                if not self._joins(finding, finding.sample):
+                if not self._joins(finding):
                     self._findings.append(finding)
             self._progress(1)
             if result.verdict == "undecided" and self._clock.left <= 0:
                 break  # each of the program's other modes could hang as long
 
-    def _joins(self, finding: Finding, sample: Sample) -> bool:
-        group = next((each for each in self.groups if each.explains(finding, sample)), None)
+    def _joins(self, finding: Finding) -> bool:
+        group = next((each for each in self.groups if each.explains(finding)), None)
         if group is not None:
             group.programs.add(finding.index)
         return group is not None
@@ -138,46 +138,57 @@ class Campaign:
         self._findings = deque(sorted(self._findings, key=lambda f: (f.index, modes.index(f.mode))))
         while self._findings:
             finding = self._findings[0]
-            if not self._joins(finding, finding.sample):
-                subject = CaseSubject(finding.mode, self._plan.comparison, self._plan.rewriter)
+            if not self._joins(finding):
                 shrinker = self._shrinker = self._shrinker or Shrinker(
-                    subject, finding.sample, finding.result, self._limits
+                    self._subject(finding.mode), finding.sample, finding.result, self._limits
                 )
                 group = Group(finding, shrinker, [finding.mode], {finding.index})
-                if pool is not None and finding.result.verdict != "undecided":
+                # Each candidate of a hang would take the whole time limit.
+                if (
+                    pool is not None
+                    and finding.result.verdict != "undecided"
+                    and self._clock.left > 0
+                ):
                     self._shrink(pool, group)
                 self._file(group)
             self._shrinker = None
             self._findings.popleft()
 
+    def _subject(self, mode: str) -> CaseSubject:
+        return CaseSubject(mode, self._plan.comparison, self._plan.rewriter)
+
     def _shrink(self, pool: Pool, group: Group) -> None:
         clock = Clock(min(self._clock.left, DEFAULT_SECONDS))
-        if clock.left <= 0:
-            return
         group.shrinker.run(pool, clock, lambda: self._progress(0))
-        sample = group.shrinker.sample
-        subjects = [
-            CaseSubject(mode, self._plan.comparison, self._plan.rewriter)
-            for mode in self._plan.modes
-            if mode != group.first.mode
-        ]
-        limits = self._clock.clip(self._limits)
-        jobs = [Job(s.mode, perform_in_worker, s.check(sample, False), limits) for s in subjects]
-        for reply in pool.run([jobs]):
-            if replace(group.first, result=result_of(reply)).kind == group.first.kind:
-                group.modes.append(reply.key)
-            if self._clock.left <= 0 and result_of(reply).verdict == "undecided":
-                break
-        group.modes.sort(key=self._plan.modes.index)
+        first, sample, modes = group.first, group.shrinker.sample, self._plan.modes
+        others = [(mode, mode, sample) for mode in modes if mode != first.mode]
+        alike = {first.mode, *self._failing(pool, first, others)}
+        group.modes = [mode for mode in modes if mode in alike]
+        if first.result.verdict == "different":
+            probes = [(old, first.mode, swapped) for old, swapped in swaps(sample)]
+            group.suspects = suspects_in(sample).difference(self._failing(pool, first, probes))
         self._shrinking += clock.used
-        self.is_hopeless |= not sample.size and len(group.modes) == len(self._plan.modes)
+        self.is_hopeless |= not sample.size and len(alike) == len(modes)
+
+    def _failing(
+        self, pool: Pool, finding: Finding, probes: list[tuple[str, str, Sample]]
+    ) -> Iterator[str]:
+        """Of each label, mode and sample, the label if that check fails like the finding."""
+        limits = self._clock.clip(self._limits)
+        jobs = (
+            [Job(label, perform_in_worker, self._subject(mode).check(sample, False), limits)]
+            for label, mode, sample in probes
+            if self._clock.left > 0
+        )
+        for reply in pool.run(jobs):
+            if replace(finding, result=result_of(reply)).kind == finding.kind:
+                yield reply.key
 
     def _file(self, group: Group) -> None:
-        first, shrinker = group.first, group.shrinker
         # A case that is not minimal tells nothing new beside one that fails in the same way.
-        alike = [g for g in self.groups if g.first.kind == first.kind and first.mode in g.modes]
-        if alike and not shrinker.is_minimal:
-            alike[0].programs.add(first.index)
-        elif not self._joins(first, shrinker.sample):
+        alike = [each for each in self.groups if each.is_like(group.first)]
+        if alike and not group.shrinker.is_minimal:
+            alike[0].programs |= group.programs
+        elif not any(each.absorb(group) for each in alike):
             self.groups.append(group)
             self._on_group(group)

@@ -92,7 +92,7 @@ def narrow_intervals(sample: Sample) -> Iterator[Edit]:
                 *(f"{low}..{low + width}" for width in widths),
                 *(f"{high - width}..{high}" for width in widths),
             ):
-                yield {at: _replace(each, [match], text)}
+                yield {at: each.replace([match], text)}
 
 
 def lower_constants(sample: Sample) -> Iterator[Edit]:
@@ -140,7 +140,7 @@ def bind_variables(sample: Sample) -> Iterator[Edit]:
     for at, each in _editable(sample):
         for name in dict.fromkeys(_VARIABLE.findall(each.code)):
             for value in values[:_MOST_VALUES] or ["1"]:
-                yield {at: _replace(each, _word(name).finditer(each.code), value)}
+                yield {at: each.replace(_word(name).finditer(each.code), value)}
 
 
 def one_per_line(sample: Sample) -> Iterator[Edit]:
@@ -161,7 +161,7 @@ def _editable(sample: Sample) -> Iterator[tuple[int, Statement]]:
 
 def _lower(at: int, statement: Statement) -> Iterator[Edit]:
     for match in _NUMBER.finditer(statement.code):
-        yield from ({at: _replace(statement, [match], str(n))} for n in _below(int(match[0])))
+        yield from ({at: statement.replace([match], str(n))} for n in _below(int(match[0])))
 
 
 def _below(number: int) -> list[int]:
@@ -178,13 +178,6 @@ def _word(word: str, before: str = "", after: str = "") -> re.Pattern[str]:
     return re.compile(f"{_START}{before}{re.escape(word)}{_END}{after}")
 
 
-def _replace(statement: Statement, matches: Iterable[re.Match[str]], new: str) -> str:
-    text = statement.text
-    for match in reversed(list(matches)):
-        text = text[: match.start()] + new + text[match.end() :]
-    return text
-
-
 def _everywhere(sample: Sample, pattern: re.Pattern[str], new: str) -> Edit:
     found = ((at, each, list(pattern.finditer(each.code))) for at, each in _editable(sample))
-    return {at: _replace(each, matches, new) for at, each, matches in found if matches}
+    return {at: each.replace(matches, new) for at, each, matches in found if matches}

@@ -4,7 +4,7 @@ A tool's fault can hinge on the spelling, so statements are cut as text and neve
 """
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import pairwise
 from typing import NamedTuple, Self
 
@@ -30,6 +30,13 @@ class Statement(NamedTuple):
     @property
     def is_header(self) -> bool:
         return self.code.startswith("#program")
+
+    def replace(self, matches: Iterable[re.Match[str]], new: str) -> str:
+        """The text, with `new` in place of these matches in the code."""
+        text = self.text
+        for match in reversed(list(matches)):
+            text = text[: match.start()] + new + text[match.end() :]
+        return text
 
 
 class Sample(NamedTuple):
