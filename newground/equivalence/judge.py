@@ -35,6 +35,11 @@ class Judge:
         self._grounding: Grounding | None = None
         self._listing: Listing | None = None
 
+    @property
+    def listing(self) -> Listing | None:
+        """What earlier comparisons have seen of the left program, with `ignore_show`."""
+        return self._listing
+
     def compare(
         self,
         right: Program,
