@@ -1,5 +1,6 @@
 """Time commands, and print each figure as a ratio to a baseline from the same run."""
 
+import compileall
 import os
 import subprocess
 import sys
@@ -12,6 +13,7 @@ from typing import NamedTuple
 ROOT = Path(__file__).parent.parent
 NEWGROUND = [sys.executable, "-m", "newground"]
 missed = []
+compileall.compile_dir(ROOT / "newground", quiet=1)  # as an installation does
 
 
 class Run(NamedTuple):

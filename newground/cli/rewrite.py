@@ -92,7 +92,8 @@ def command(
         read_stream(sys.stdin.buffer, "<stdin>") if file == Path("-") else file for file in files
     )
     program = with_constants(read(*sources), constants)
-    rewriter = Rewriter(program, parts, allow_scripts)
+    will_ground = output == "aspif" or strategy["grounding"] == options.FULLY
+    rewriter = Rewriter(program, parts, allow_scripts, will_ground)
     rewriting = rewriter.rewrite(Strategy(**strategy), show=not no_show)
     notes = [*program.warnings, *(f"{kept.location}: {kept.reason}" for kept in rewriting.kept)]
     for note in [*notes, *(rewriting.choices if explain else ())]:

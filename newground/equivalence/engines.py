@@ -10,9 +10,9 @@ from newground.equivalence.ground import Ground
 from newground.equivalence.listing import Listing
 from newground.equivalence.outcome import Outcome
 from newground.equivalence.solving import Task
-from newground.equivalence.threads import Background
 from newground.errors import Undecided
 from newground.options import Engine
+from newground.threads import Background
 
 _HEAD_START = 0.1
 _HEAD_START_PER_BYTE = 2e-7

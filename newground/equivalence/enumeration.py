@@ -8,7 +8,7 @@ from newground.equivalence.ground import Ground, Visible
 from newground.equivalence.listing import Listing
 from newground.equivalence.outcome import Outcome
 from newground.equivalence.solving import Oracle, Task
-from newground.equivalence.threads import both
+from newground.threads import both
 
 _LARGE_PROGRAM = 200_000
 

@@ -11,7 +11,7 @@ from newground.errors import NewgroundError
 from newground.syntax import aspif
 from newground.syntax.gringo import Grounder
 from newground.syntax.names import Names
-from newground.syntax.parsing import Verbatim, parse, rules_of
+from newground.syntax.parsing import constant_definitions, parse, rules_of
 from newground.syntax.program import Program, from_text
 from newground.syntax.rules import (
     NOT,
@@ -143,7 +143,7 @@ def _violated_rule(program: Program, facts: str) -> tuple[str, str] | None:
     rules = [
         rule for rule in rules_of(statements) if rule.in_base and not contains(rule, Kind.CALL)
     ]
-    text = [s.text for s in statements if isinstance(s, Verbatim) and s.text.startswith("#const")]
+    text = [constant_definitions(statements)]
     for index, rule in enumerate(rules):
         if (failing := _head_fails(rule)) is not None:
             values = function("", *_named_variables(rule))

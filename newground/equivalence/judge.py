@@ -15,13 +15,13 @@ from newground.equivalence.projection import (
     predicate_projection,
     shown_projection,
 )
-from newground.equivalence.threads import both
 from newground.equivalence.witness import confirm
 from newground.errors import NewgroundError
 from newground.options import Comparison
 from newground.results import Result
 from newground.syntax.directives import with_constants
 from newground.syntax.program import Program
+from newground.threads import both
 
 
 class Judge:

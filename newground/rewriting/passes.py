@@ -11,13 +11,14 @@ from newground.rewriting.aggregates.survey import Survey
 from newground.rewriting.decoupling import decouple_rules
 from newground.rewriting.decoupling.cycles import why_irregular
 from newground.rewriting.decoupling.estimate import Choice, choose
+from newground.rewriting.facts import Facts
 from newground.rewriting.frozen import frozen_rules
 from newground.rewriting.normalize import unpool_body
 from newground.rewriting.probe import Probe
 from newground.rewriting.workspace import Workspace
 from newground.syntax.dependencies import Cycle, Dependencies
 from newground.syntax.names import Names
-from newground.syntax.parsing import Statement, rules_of
+from newground.syntax.parsing import Statement, constant_definitions, rules_of
 from newground.syntax.program import Program
 from newground.syntax.rules import Aggregate, Rule, derived_predicates
 
@@ -38,9 +39,10 @@ def _has_aggregate(rule: Rule) -> bool:
 class Passes:
     """The analysis of one program, which all strategies share."""
 
-    def __init__(self, program: Program, statements: list[Statement]) -> None:
+    def __init__(self, program: Program, statements: list[Statement], facts: Facts) -> None:
         self._program = program
-        self._statements = statements
+        self._facts = facts
+        self._constants = constant_definitions(statements)
         self._rules = rules_of(statements)
         self._dependencies = Dependencies(self._rules)
         self._frozen = frozen_rules(self._dependencies)
@@ -51,7 +53,7 @@ class Passes:
         return Survey(self._probe(self._dependencies))
 
     def _probe(self, dependencies: Dependencies) -> Probe:
-        return Probe(self._statements, dependencies, self._names.branch("probe"))
+        return Probe(self._facts, self._constants, dependencies, self._names.branch("probe"))
 
     def run(self, strategy: Strategy, is_automatic: bool) -> Outcome:
         """Rewrite the marked rules or, if `is_automatic`, those that gain from it."""

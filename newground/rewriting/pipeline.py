@@ -8,12 +8,12 @@ from contextlib import contextmanager
 from functools import cached_property
 from typing import IO, NamedTuple
 
-from newground.errors import NewgroundError
+from newground.errors import NewgroundError, NotApplicable
 from newground.options import FULLY, Strategy
 from newground.results import Kept
 from newground.rewriting import showing
+from newground.rewriting.facts import Facts, is_fact
 from newground.rewriting.ground_text import ground_text
-from newground.rewriting.passes import Passes
 from newground.syntax.directives import SCRIPT, Signature, has_marker, shown_signatures
 from newground.syntax.gringo import Grounder, path_of
 from newground.syntax.names import Names
@@ -37,26 +37,41 @@ class Rewriter:
     """Rewrites one program, with any number of strategies."""
 
     def __init__(
-        self, program: Program, parts: Sequence[str] = (), allow_scripts: bool = False
+        self,
+        program: Program,
+        parts: Sequence[str] = (),
+        allow_scripts: bool = False,
+        will_ground: bool = False,
     ) -> None:
+        """`will_ground` lets gringo start on the facts early."""
         if program.is_aspif:
             raise NewgroundError(f"{program.name}: aspif is already ground and cannot be rewritten")
         self._program = program
         self._parts = parts
         self._allow_scripts = allow_scripts
+        self._is_automatic = not has_marker(program)
         self._statements = parse(program)
-        self._check_safety()
-        self._passes = Passes(program, self._statements)
-        self._prefix = Names(program).prefix
-        self._ground_texts: dict[str, str] = {}
+        self._facts = Facts(self._statements, 1 + (will_ground and self._is_automatic))
+        with self._blaming_source():  # the passes assume safe rules
+            Grounder(_without_facts(self._statements).replace(SCRIPT), os.devnull).check_safety()
+        from newground.rewriting.passes import Passes  # while gringo reads
 
-    def _check_safety(self) -> None:
-        """The passes assume safe rules. Facts need no check, and can be very many."""
-        rules = [s for s in self._statements if isinstance(s, Rule) or not s.facts]
+        self._passes = Passes(program, self._statements, self._facts)
+        self._prefix = Names(program).prefix
+        self._ground_texts: dict[Program, str] = {}
+
+    @contextmanager
+    def _blaming_source(self, ground: bool = False) -> Iterator[None]:
+        """Provoke an error again in the program as written, to name the user's own line."""
         try:
-            Grounder(from_text(_text(rules)).replace(SCRIPT), os.devnull).check_safety()
-        except NewgroundError:  # say it again, with the user's own lines
-            Grounder(self._program.replace(SCRIPT), os.devnull).check_safety()
+            yield
+        except NotApplicable:
+            raise
+        except NewgroundError:
+            if ground:
+                Grounder(self._program, os.devnull, self._allow_scripts).ground(self._parts)
+            else:
+                Grounder(self._program.replace(SCRIPT), os.devnull).check_safety()
             raise
 
     @cached_property
@@ -66,16 +81,17 @@ class Rewriter:
 
     def rewrite(self, strategy: Strategy, show: bool = True) -> Rewriting:
         """Rewrite the marked rules; with no marker, choose them. `show` hides the helpers."""
-        outcome = self._passes.run(strategy, is_automatic=not has_marker(self._program))
+        with self._blaming_source():
+            outcome = self._passes.run(strategy, self._is_automatic)
+            shown = self._shown if show else []
+            self._facts.check_syntax()
         statements: list[Statement] = list(outcome.helpers)
         for index, statement in enumerate(self._statements):
             statements += outcome.replacements.get(index, [statement])
         if show:
-            statements = showing.project_underscores(
-                statements, self._shown, f"{self._prefix}project"
-            )
+            statements = showing.project_underscores(statements, shown, f"{self._prefix}project")
             if shown_signatures(self._program) is None:
-                statements.append(showing.hide_helpers(self._shown))
+                statements.append(showing.hide_helpers(shown))
         locate = self._program.locate_line
         kept = [Kept(locate(line), reason) for line, reason in outcome.notes]
         choices = [
@@ -92,31 +108,33 @@ class Rewriter:
         shown_term = f"{self._prefix}show"
         shows = [s for s in rewriting.statements if showing.shows_signature(s)]
         rules = (s for s in rewriting.statements if not showing.shows_signature(s))
-        text = _text(showing.shown_terms_as_atoms(rules, shown_term))
-        if text not in self._ground_texts:
-            with self._grounded(text) as file:
+        program = _without_facts(showing.shown_terms_as_atoms(rules, shown_term))
+        if program not in self._ground_texts:
+            with self._grounded(program) as file:
                 lines = ground_text(file.read(), f"{self._prefix}aux", shown_term)
-            self._ground_texts = {text: "".join(f"{line}\n" for line in lines)}
-        return self._ground_texts[text] + _text(shows)
+            self._ground_texts = {program: "".join(f"{line}\n" for line in lines)}
+        return self._ground_texts[program] + _text(shows)
 
     def write_aspif(self, rewriting: Rewriting, output: IO[bytes]) -> None:
         """Ground the rewritten program. Nothing is written unless that succeeds."""
-        with self._grounded(_text(rewriting.statements)) as file:
+        with self._grounded(_without_facts(rewriting.statements)) as file:
             file.readline()  # gringo's header promises further steps
             output.write(b"asp 1 0 0\n")
             shutil.copyfileobj(file, output)
 
     @contextmanager
-    def _grounded(self, text: str) -> Iterator[IO[bytes]]:
+    def _grounded(self, rules: Program) -> Iterator[IO[bytes]]:
         with tempfile.TemporaryFile() as file:
-            try:
-                grounder = Grounder(from_text(text), path_of(file), self._allow_scripts)
+            with self._blaming_source(ground=True):
+                grounder = self._facts.grounder(path_of(file))
+                grounder.add(rules, self._allow_scripts)
                 grounder.ground(self._parts)
-            except NewgroundError:  # say it again, with the user's own lines
-                Grounder(self._program, os.devnull, self._allow_scripts).ground(self._parts)
-                raise
             grounder.finish(file)
             yield file
+
+
+def _without_facts(statements: Sequence[Statement]) -> Program:
+    return from_text(_text([statement for statement in statements if not is_fact(statement)]))
 
 
 def _text(statements: Sequence[Rule | Verbatim]) -> str:

@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from newground.rewriting.domains import Domains
+from newground.rewriting.facts import Facts
 from newground.rewriting.workspace import Workspace
 from newground.syntax.dependencies import Dependencies
-from newground.syntax.directives import SCRIPT, Signature
+from newground.syntax.directives import Signature
 from newground.syntax.graphs import reachable
 from newground.syntax.gringo import Grounder
 from newground.syntax.names import Names
-from newground.syntax.parsing import Statement, Verbatim
 from newground.syntax.program import from_text
 from newground.syntax.rules import BodyLiteral, External, Rule, choice, predicates_in
 from newground.syntax.terms import Kind, constant, contains, rename, variables
@@ -20,10 +20,9 @@ from newground.syntax.terms import Kind, constant, contains, rename, variables
 class Probe:
     """Counts over the atoms that may be true. A count is None if it cannot be known."""
 
-    def __init__(
-        self, statements: Sequence[Statement], dependencies: Dependencies, names: Names
-    ) -> None:
-        self._statements = statements
+    def __init__(self, facts: Facts, constants: str, dependencies: Dependencies, names: Names):
+        self._facts = facts
+        self._constants = constants
         self._dependencies = dependencies
         self.space = Workspace(dependencies, set(), names)
         self._grounded: set[Signature] = set()
@@ -73,13 +72,9 @@ class Probe:
 
     @cached_property
     def _grounder(self) -> Grounder:
-        text = "\n".join(
-            s.text
-            for s in self._statements
-            if isinstance(s, Verbatim) and (s.facts or s.text.startswith(("#const", "#program")))
-        )
-        grounder = Grounder(from_text(text).replace(SCRIPT), os.devnull)
-        grounder.ground(require_all=False)
+        grounder = self._facts.grounder(os.devnull)
+        grounder.add(from_text(self._constants))
+        grounder.ground()
         return grounder
 
     def _ground(self, rules: list[Rule]) -> None:

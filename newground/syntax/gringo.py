@@ -51,7 +51,7 @@ class Messages:
     """Collects what clingo logs about a program, with the user's files and lines."""
 
     def __init__(self, program: Program, first_line: int = 1) -> None:
-        self._program = program
+        self.program = program
         self._first_line = first_line
         self.warnings: list[str] = []
         self._errors: list[str] = []
@@ -62,7 +62,7 @@ class Messages:
 
     def _translate(self, message: str) -> str:
         def place(match: re.Match[str]) -> str:
-            return self._program.locate_line(int(match[1]) + self._first_line - 1)
+            return self.program.locate_line(int(match[1]) + self._first_line - 1)
 
         message = _ASPIF_PLACE.sub(place, _PLACE.sub(place, message))
         message = re.sub(r"\[#inc_\w+(?:\(.*?\))?\];?|#void| (?:error|info):", "", message)
@@ -77,8 +77,8 @@ class Messages:
             if "bad_alloc" in str(error):
                 raise MemoryError from None
             causes = self._errors[:3] or [self._translate(str(error))]
-            if not self._errors and self._program.name not in causes[0]:
-                causes = [f"{self._program.name}: {causes[0]}"]
+            if not self._errors and self.program.name not in causes[0]:
+                causes = [f"{self.program.name}: {causes[0]}"]
             raise NewgroundError("\n".join(causes)) from None
 
 
@@ -138,12 +138,20 @@ class _Functions:
 class Grounder:
     """One program in one `Control`, whose output goes to a file instead of a solver."""
 
-    def __init__(self, program: Program, output: str, allow_scripts: bool = False) -> None:
-        self._program = program = without_markers(program)
+    def __init__(self, program: Program, output: str | None, allow_scripts: bool = False) -> None:
         self.messages = Messages(program)
-        self._functions = _Functions(program, allow_scripts)
         self.control = clingo.Control(logger=self.messages, message_limit=_MAX_MESSAGES)
+        if output is not None:
+            self.write_to(output)
+        self.add(program, allow_scripts)
+
+    def write_to(self, output: str) -> None:
         self.control.register_backend(BackendType.Aspif, output, replace=True)
+
+    def add(self, program: Program, allow_scripts: bool = False) -> None:
+        """Parts, scripts and the places in messages are those of the program added last."""
+        self._program = self.messages.program = program = without_markers(program)
+        self._functions = _Functions(program, allow_scripts)
         if library := re.search(r"#include\s*<", program.code):
             raise NewgroundError(
                 f"{program.locate(library.start())}: incremental mode would not be run; remove "
@@ -159,11 +167,11 @@ class Grounder:
         with self.messages.translated():
             self.control.ground([])
 
-    def ground(self, parts: Sequence[str] = (), require_all: bool = True) -> None:
+    def ground(self, parts: Sequence[str] = ()) -> None:
         """Ground the base part and `parts`, such as `step(1..3)`."""
         symbols = [symbol for part in parts for symbol in _expand(part)]
         named = {(symbol.name, len(symbol.arguments)) for symbol in symbols}
-        for part, offset in other_parts(self._program) if require_all else ():
+        for part, offset in other_parts(self._program):
             if part not in named:
                 example = part.name + (f"({','.join(['1..3'] * part.arity)})" * (part.arity > 0))
                 raise NewgroundError(

@@ -55,6 +55,7 @@ class Verbatim(NamedTuple):
     text: str
     facts: str = ""
     """Their code, if they are facts."""
+    in_base: bool = True
 
     def __str__(self) -> str:
         return self.text
@@ -63,14 +64,14 @@ class Verbatim(NamedTuple):
 Statement = Rule | Verbatim
 
 
-def parse(program: Program) -> list[Statement]:
+def parse(program: Program, facts_as_rules: bool = False) -> list[Statement]:
     """The statements in order. Markers are gone; the rules under them are `marked`."""
     converter = _Converter(set(_COMPUTED_CONSTANT.findall(program.code)))
     statements: list[Statement] = []
     marked, in_base = False, True
     position, line = 0, 1
     # Inside a theory atom, a period need not end a statement.
-    skip_facts = "#theory" not in program.code
+    skip_facts = not facts_as_rules and "#theory" not in program.code
     for cut in [*(m for m in _CUT.finditer(program.code) if skip_facts or not m["facts"]), None]:
         start, end = cut.span() if cut else (len(program.text),) * 2
         if program.code[position:start].strip():
@@ -91,7 +92,9 @@ def parse(program: Program) -> list[Statement]:
         if cut is None:
             break
         if cut[1] is None:
-            statements.append(Verbatim(program.text[start:end].strip(), cut["facts"] or ""))
+            statements.append(
+                Verbatim(program.text[start:end].strip(), cut["facts"] or "", in_base)
+            )
             continue
         was_in_base, in_base = in_base, part_of(cut) == ("base", 0)
         marked = in_base and cut[1] == "rules"
@@ -102,6 +105,11 @@ def parse(program: Program) -> list[Statement]:
 
 def rules_of(statements: list[Statement]) -> list[Rule]:
     return [statement for statement in statements if isinstance(statement, Rule)]
+
+
+def constant_definitions(statements: list[Statement]) -> str:
+    texts = (statement.text for statement in statements if isinstance(statement, Verbatim))
+    return "".join(f"{text}\n" for text in texts if text.startswith("#const"))
 
 
 def predicates(statements: list[Statement]) -> set[Signature]:

@@ -32,6 +32,14 @@ def read_stream(stream: BinaryIO, name: str) -> Program:
     return read(_decode(stream, name), name=name)
 
 
+def read_text(path: Path) -> str:
+    try:
+        with path.open("rb") as stream:
+            return _decode(stream, str(path))
+    except OSError as error:
+        raise NewgroundError(f"{path}: cannot read the file: {error.strerror}") from None
+
+
 def _decode(stream: BinaryIO, name: str) -> str:
     limit = MAX_INPUT_MIB << 20
     chunks = []
@@ -53,12 +61,7 @@ def _read(source: Source, name: str, seen: set[str], depth: int = 0) -> Program:
     if identity in seen:
         return from_text("", str(path))
     seen.add(identity)
-    try:
-        with path.open("rb") as stream:
-            text = _decode(stream, str(path))
-    except OSError as error:
-        raise NewgroundError(f"{path}: cannot read the file: {error.strerror}") from None
-    return _inline(from_text(text, str(path)), path.parent, seen, depth)
+    return _inline(from_text(read_text(path), str(path)), path.parent, seen, depth)
 
 
 def _inline(program: Program, folder: Path, seen: set[str], depth: int) -> Program:

@@ -7,6 +7,7 @@ from newground.rewriting.decoupling.forms import Form
 from newground.rewriting.domains import Domains
 from newground.rewriting.workspace import Workspace
 from newground.syntax.rules import (
+    Aggregate,
     BodyLiteral,
     Comparison,
     Disjunction,
@@ -18,9 +19,9 @@ from newground.syntax.rules import (
     negate,
     predicates_in,
 )
-from newground.syntax.terms import constant, is_plain, matched, variables
+from newground.syntax.terms import constant, is_plain, matched, variable, variables
 
-_EXACTLY_ONE = Guard("=", constant(1))
+_NOT_ONE = Guard("!=", constant(1))
 
 
 def decouple(form: Form, space: Workspace, satisfy_classically: bool = False) -> None:
@@ -105,17 +106,18 @@ class _Checks:
         separately = (literal for name in shared for literal in self._values[name])
         candidates = separately if self._form.classical else self._domains.bind(shared)
         space.emit(self._form.rule, choice(guess), candidates)
-        witnesses = {}
-        for name, values in self._values.items():
-            if name not in shared:
-                witnesses[name] = space.atom("witness", name, *shared)
-                space.emit(self._form.rule, choice(witnesses[name], values, _EXACTLY_ONE), [guess])
+        tests = dict(self._tests)
+        witnesses = {
+            name: self._choose_witness(name, guess, tests)
+            for name in self._values
+            if name not in shared
+        }
         if self._form.foundedness == "saturation" and shared:
-            self._test_by_saturation(guess, witnesses)
+            self._test_by_saturation(guess, witnesses, list(tests))
             return guess
 
         derived = []
-        for test, is_on_cycle in self._tests.items():
+        for test, is_on_cycle in tests.items():
             chosen = [witnesses[name] for name in variables(test) if name in witnesses] or [guess]
             if is_on_cycle:
                 derived.append(space.atom("ok", *shared))
@@ -130,15 +132,33 @@ class _Checks:
         self._emit(None, [guess, negate(body)])
         return body
 
-    def _test_by_saturation(self, guess: Literal, witnesses: dict[str, Literal]) -> None:
+    def _choose_witness(self, name: str, guess: Literal, tests: dict[Simple, bool]) -> Literal:
+        """One value of the variable for each guessed atom. Takes the tests that need no other."""
+        own = [
+            test
+            for test, is_on_cycle in tests.items()
+            if not is_on_cycle and set(variables(test)).difference(self._shared) == {name}
+        ]
+        for test in own:
+            del tests[test]
+        witness = self._space.atom("witness", name, *self._shared)
+        self._space.emit(self._form.rule, choice(witness), [guess, *self._values[name], *own])
+        count = Aggregate("#count", (Element((variable(name),), None, (witness,)),), (_NOT_ONE,))
+        self._emit(None, [guess, count])
+        return witness
+
+    def _test_by_saturation(
+        self, guess: Literal, witnesses: dict[str, Literal], tests: list[Simple]
+    ) -> None:
         """Pick the guessed atom and look up its values, so that each test is grounded once."""
         goal, picks = self._saturate("founded", self._shared)
         picked = list(picks.values())
-        for name, witness in witnesses.items():
-            picks[name] = self._space.atom("chosen", name)
-            self._emit(picks[name], [*picked, witness])
-        passed = [self._space.atom("ok") for _ in self._tests]
-        for ok, test in zip(passed, self._tests, strict=True):
+        for name in variables(tests):
+            if name in witnesses:
+                picks[name] = self._space.atom("chosen", name)
+                self._emit(picks[name], [*picked, witnesses[name]])
+        passed = [self._space.atom("ok") for _ in tests]
+        for ok, test in zip(passed, tests, strict=True):
             self._emit(ok, [*(picks[name] for name in variables(test)), test])
         self._emit(goal, passed)
         self._emit(goal, [*picked, negate(guess)])
