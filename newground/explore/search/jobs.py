@@ -1,0 +1,56 @@
+"""Run searches in a pool: freely chosen inputs can make grounding endless."""
+
+import time
+from collections.abc import Iterator
+from typing import Any
+
+from newground.results import Result
+from newground.run.limits import Limits
+from newground.run.pool import Failure, Job, K, Pool, Reply
+from newground.run.runner import perform_in_worker, result_of
+
+from .problem import Facts, Finding, Problem
+
+
+def _search_in_worker(arguments: tuple[Problem, range, Finding]) -> Finding:
+    from .searcher import search
+
+    return search(*arguments)
+
+
+def search_job(key: K, problem: Problem, limits: Limits) -> Job[K]:
+    """A whole search as one job, for `finding_of`."""
+    return Job(key, _search_in_worker, (problem, problem.sizes, Finding()), limits)
+
+
+def finding_of(reply: Reply[Any], before: Finding | None = None) -> Finding:
+    """What was noted stands, even if the worker then failed."""
+    if not isinstance(reply.value, Failure):
+        finding: Finding = reply.value
+    else:
+        finding = reply.notes[-1] if reply.notes else before or Finding()
+        finding = finding._replace(failure=reply.value)
+    return finding
+
+
+def grow(problem: Problem, pool: Pool, limits: Limits) -> Iterator[Finding]:
+    """The state after each size. The limit on time is for all sizes together."""
+    finding, start = Finding(), time.monotonic()
+    for size in problem.sizes:
+        left = limits.seconds and max(limits.seconds - (time.monotonic() - start), 1e-3)
+        clipped = limits._replace(seconds=left)
+        arguments = (problem, range(size, size + 1), finding)
+        (reply,) = pool.run([[Job(None, _search_in_worker, arguments, clipped)]])
+        finding = finding_of(reply, finding)
+        if left and finding.failure == ("undecided", clipped.out_of_time):
+            finding = finding._replace(failure=Failure("undecided", limits.out_of_time))
+        yield finding
+        if finding.instance is not None or finding.failure:
+            return
+
+
+def confirm(problem: Problem, facts: Facts, pool: Pool, limits: Limits) -> Result:
+    """The ordinary check on the instance, with its explanation."""
+    check = problem.check_on(facts, explain=True)
+    (reply,) = pool.run([[Job(None, perform_in_worker, check, limits)]])
+    return result_of(reply)

@@ -1,0 +1,212 @@
+"""The search itself, as it runs in a worker."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import lru_cache
+
+import clingo
+from clingo import Symbol, SymbolType
+
+from newground.equivalence import Judge
+from newground.errors import NewgroundError, Undecided
+from newground.results import Result
+from newground.run import worker
+from newground.run.checks import Check
+from newground.run.pool import Failure
+from newground.syntax.directives import (
+    Signature,
+    extend,
+    show_only,
+    shown_signatures,
+    with_constants,
+)
+from newground.syntax.names import Names
+from newground.syntax.parsing import parse, rules_of
+from newground.syntax.program import Program, concatenate
+from newground.syntax.rules import External, Rule, derived_predicates, predicates_in
+
+from .assumptions import assumed_rules
+from .problem import Domain, Facts, Finding, Problem
+from .space import Bound, Space
+from .values import constant_values, given_value, mentioned_values
+
+MINIMISING_SECONDS = 10.0
+
+
+def search(problem: Problem, sizes: range, finding: Finding) -> Finding:
+    """Go on from `finding`. Each step is noted, so that a limit costs only the last one."""
+    try:
+        for finding in _searcher(problem).steps(sizes, finding):  # noqa: B020
+            worker.note(finding, MINIMISING_SECONDS if finding.is_irreducible else None)
+    except NewgroundError as error:
+        is_limit = isinstance(error, Undecided)
+        return finding._replace(failure=Failure("undecided" if is_limit else "error", str(error)))
+    return finding
+
+
+class _Searcher:
+    def __init__(self, problem: Problem) -> None:
+        self._problem = problem
+        definitions = problem.comparison.constants
+        programs = [with_constants(side, definitions) for side in (problem.left, problem.right)]
+        statements = [parse(program, facts_as_rules=True) for program in programs]
+        rules = list(map(rules_of, statements))
+        constants = list(map(constant_values, statements))
+        self._warnings = _check_inputs(problem.inputs, programs, rules)
+        assumed = []
+        if problem.assumptions is not None:
+            assumptions = with_constants(problem.assumptions, definitions, define=False)
+            assumed = assumed_rules(assumptions, problem.inputs, constants[1] | constants[0])
+        values = mentioned_values(assumed, {}).union(
+            *map(mentioned_values, rules, constants), map(given_value, problem.values)
+        )
+        self._integers = {each.number for each in values if each.type == SymbolType.Number}
+        self._terms = tuple(str(each) for each in sorted(values) if each.type != SymbolType.Number)
+        self._prefix = Names(concatenate(programs)).prefix
+        self._space = Space(problem.inputs, assumed, self._prefix)
+        self._needs_facts = any(_externals_depend_on(problem.inputs, each) for each in rules)
+        self._last: Result | None = None
+        """The latest check."""
+        self._has_answer_sets = False
+
+    def steps(self, sizes: range, finding: Finding) -> Iterator[Finding]:
+        finding = finding._replace(warnings=self._warnings)
+        for size in sizes:
+            yield finding
+            self._last = None
+            domain = self._domain(size)
+            if (facts := self._find(Bound(domain))) is not None:
+                yield from self._minimise(finding, facts, size)
+                return
+            finding = self._covering(finding, domain)
+        yield finding
+
+    def _covering(self, finding: Finding, domain: Domain) -> Finding:
+        if self._last is None:
+            return finding._replace(covered=domain)
+        labels = self._last.projection or ()
+        return finding._replace(
+            covered=domain,
+            has_instances=True,
+            has_answer_sets=finding.has_answer_sets or self._has_answer_sets,
+            compared=[label for label in labels if self._prefix not in label],
+        )
+
+    def _domain(self, size: int) -> Domain:
+        integers = sorted(self._integers.union(range(1, size + 1))) if size else []
+        return Domain(size, tuple(integers), self._terms)
+
+    def _minimise(self, finding: Finding, facts: Facts, size: int) -> Iterator[Finding]:
+        """The fewest values, then the fewest facts, and then the values 1, 2, ... if they do."""
+        yield finding._replace(instance=facts)
+        facts = self._irreducible(facts)
+        finding = finding._replace(instance=facts, is_irreducible=True)
+        yield finding
+        for next_bound in (self._fewer_values, self._fewer_facts, self._plain_values):
+            while (bound := next_bound(facts, size)) and (found := self._find(bound)) is not None:
+                facts = self._irreducible(found)
+                yield finding._replace(instance=facts)
+        yield finding._replace(instance=facts, is_smallest=True)
+
+    def _within(self, values: int) -> Domain:
+        return self._domain(min(values, self._problem.max_size))
+
+    def _fewer_values(self, facts: Facts, size: int) -> Bound | None:
+        values = len(_values(facts)) - 1
+        return Bound(self._within(values), values) if values >= size else None
+
+    def _fewer_facts(self, facts: Facts, size: int) -> Bound | None:
+        values = max(len(_values(facts)), size)
+        return Bound(self._within(values), values, len(facts) - 1) if len(facts) > 1 else None
+
+    def _plain_values(self, facts: Facts, _size: int) -> Bound | None:
+        values = _values(facts)
+        plain = tuple(range(1, len(values) + 1))
+        is_done = values == set(map(clingo.Number, plain)) or len(plain) > self._problem.max_size
+        return None if is_done else Bound(Domain(len(plain), plain), None, len(facts))
+
+    def _irreducible(self, facts: Facts) -> Facts:
+        """Dropping one fact can make another needless, so this goes round until none goes."""
+        before = None
+        while facts != before:
+            before = facts
+            for fact in reversed(before):
+                rest = tuple(other for other in facts if other != fact)
+                if self._space.admits(rest) and self._differ_on(rest):
+                    facts = rest
+        return facts
+
+    def _find(self, bound: Bound) -> Facts | None:
+        """A valid instance on which an ordinary check finds a difference, if there is one."""
+        if not self._needs_facts:
+            if (choice := self._space.choice(bound)) is None:
+                return None
+            if (witness := self._judge(self._with_choice(choice)).witness) is None:
+                return None
+            if self._differ_on(facts := self._space.instance_in(witness.atoms)):
+                return facts
+        return next(filter(self._differ_on, self._space.instances(bound)), None)
+
+    def _with_choice(self, choice: str) -> Check:
+        """One check for all instances. It can find too much, but never too little."""
+        own, comparison = self._space.predicates, self._problem.comparison
+        left, right = (
+            extend(side, choice + ("" if shown_signatures(side) is None else show_only(own)))
+            for side in (self._problem.left, self._problem.right)
+        )
+        comparison = replace(
+            comparison,
+            project=None if comparison.project is None else (*comparison.project, *map(str, own)),
+            # Each instance has its own optimum. Equal costs imply equal optima.
+            costs="best" if comparison.costs == "optimal" else comparison.costs,
+            explain=False,
+        )
+        return Check(left=left, right=right, comparison=comparison)
+
+    def _differ_on(self, facts: Facts) -> bool:
+        return not self._judge(self._problem.check_on(facts, explain=False))
+
+    def _judge(self, check: Check) -> Result:
+        assert isinstance(check.right, Program)
+        result = self._last = Judge(check.left, check.comparison).compare(check.right, check.names)
+        self._has_answer_sets |= (result.answer_sets or {}).get("left") != 0
+        return result
+
+
+_searcher = lru_cache(maxsize=1)(_Searcher)
+
+
+def _values(facts: Facts) -> set[Symbol]:
+    return {value for fact in facts for value in clingo.parse_term(fact).arguments}
+
+
+def _check_inputs(
+    inputs: Sequence[Signature], programs: Sequence[Program], rules: Sequence[list[Rule]]
+) -> tuple[str, ...]:
+    """A mistyped or forgotten input would make the programs look alike."""
+    known, warnings = set(), {}
+    for program, own in zip(programs, rules, strict=True):
+        defined = set(inputs).union(*map(derived_predicates, own))
+        defined |= predicates_in(rule.head for rule in own if isinstance(rule.head, External))
+        for rule in own:
+            known |= (used := predicates_in([rule.head, *rule.body]))
+            for signature in sorted(used - defined - warnings.keys()):
+                warnings[signature] = (
+                    f"{program.locate_line(rule.line)}: {signature} is neither an input nor "
+                    "derived, so it is false in every instance searched"
+                )
+    for signature in inputs:
+        if signature not in known:
+            advice = f"; they only read {', '.join(map(str, warnings))}" if warnings else ""
+            raise NewgroundError(f"neither program has the input {signature}{advice}")
+    return tuple(warnings.values())
+
+
+def _externals_depend_on(inputs: Sequence[Signature], rules: Sequence[Rule]) -> bool:
+    """Grounding decides which atoms are external, so a chosen input is not like a fact there."""
+    heads = [r.head for r in rules if isinstance(r.head, External) and str(r.head.value) != "false"]
+    if not heads:
+        return False
+    from newground.syntax.dependencies import Dependencies
+
+    return not predicates_in(heads).isdisjoint(Dependencies(rules).above(inputs))

@@ -1,0 +1,116 @@
+"""The values that an instance needs in order to reach every case that the programs single out."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any
+
+import clingo
+from clingo import Symbol, SymbolType
+
+from newground.errors import NewgroundError
+from newground.syntax.gringo import Messages
+from newground.syntax.parsing import Statement, Verbatim
+from newground.syntax.program import NAME, from_text
+from newground.syntax.rules import Aggregate, Comparison, Directive, External, Literal, Rule
+from newground.syntax.terms import N, Kind, Term, constant, contains, transform
+
+_DEFINITION = re.compile(rf"#const ({NAME})")
+_SIGNS = (constant(-1), constant(0))
+_LARGEST = 2**31 - 1
+
+
+def constant_values(
+    statements: Iterable[Statement], inherited: Mapping[str, str] | None = None
+) -> dict[str, str]:
+    """What `#const` defines, as clingo evaluates it, and what is `inherited` and not redefined."""
+    texts = [f"#const {name} = {value}." for name, value in (inherited or {}).items()]
+    texts += (each.text for each in statements if isinstance(each, Verbatim))
+    definitions = {match[1]: text for text in texts if (match := _DEFINITION.match(text))}
+    if not definitions:
+        return {}
+    program = from_text("".join(f'{text} v("{n}",{n}).' for n, text in definitions.items()))
+    messages = Messages(program)
+    control = clingo.Control(logger=messages)
+    with messages.translated():
+        control.add(program.text)
+        control.ground()
+    pairs = (atom.symbol.arguments for atom in control.symbolic_atoms)
+    return {name.string: str(value) for name, value in pairs}
+
+
+def substitute(node: N, constants: Mapping[str, str]) -> N:
+    def change(term: Term) -> Term | None:
+        is_name = term.kind in (Kind.CONSTANT, Kind.OPERATION) and term.name in constants
+        return constant(constants[term.name]) if is_name else None
+
+    return transform(node, change)
+
+
+def given_value(text: str) -> Symbol:
+    code = from_text(text, f"--value {text}").code
+    if "." in code or (value := _evaluate(text)) is None:
+        raise NewgroundError(f"--value {text}: give one term without variables, such as 7 or f(a)")
+    return value
+
+
+def mentioned_values(rules: Sequence[Rule], constants: Mapping[str, str]) -> set[Symbol]:
+    """The ground terms, the neighbours of bounds, and -1 and 0 where numbers are computed with."""
+    values = set()
+    for term, is_bound in {pair for rule in rules for pair in _in_node(rule)}:
+        if (value := _evaluate(str(substitute(term, constants)))) is not None:
+            values.add(value)
+            if is_bound and value.type == SymbolType.Number and abs(value.number) < _LARGEST:
+                values.update(clingo.Number(value.number + step) for step in (-1, 1))
+    return values
+
+
+def _evaluate(text: str) -> Symbol | None:
+    try:
+        return clingo.parse_term(text, lambda *_: None)
+    except RuntimeError:  # undefined, such as 1/0
+        return None
+
+
+def _in_node(node: tuple[Any, ...]) -> Iterator[tuple[Term, bool]]:
+    """Each term that an input value may meet, and whether the order against it matters."""
+    match node:
+        case Literal(atom):
+            atoms = atom.arguments if atom.kind is Kind.POOL else (atom,)
+            yield from _in_terms(term for each in atoms for term in each.arguments)
+        case Comparison(terms, relations):
+            if contains(terms, Kind.VARIABLE):
+                yield from _in_terms(terms, not {"=", "!="}.issuperset(relations))
+        case Aggregate(function, elements, guards):
+            bounds = [guard.term for guard in guards]
+            if function in ("", "#count"):  # a constant bound then counts tuples, and is no value
+                bounds = [term for term in bounds if contains(term, Kind.VARIABLE)]
+            else:
+                weights = [element.terms[0] for element in elements if element.terms]
+                yield from _in_weights(weights) if "sum" in function else _in_terms(weights)
+            yield from _in_weights(bounds, is_bound=True)
+            yield from _in_node(elements)
+        case Directive(template, terms):
+            yield from _in_weights(terms[:2]) if template.startswith(":~") else _in_terms(terms)
+        case External(literal):
+            yield from _in_node(literal)
+        case Term():
+            pass  # it only tells the tuples of an aggregate apart
+        case _:
+            for child in node:
+                yield from _in_node(child) if isinstance(child, tuple) else ()
+
+
+def _in_weights(terms: Sequence[Term], is_bound: bool = False) -> Iterator[tuple[Term, bool]]:
+    yield from _in_terms(terms, is_bound)
+    if contains(terms, Kind.VARIABLE):
+        yield from _in_terms(_SIGNS)
+
+
+def _in_terms(terms: Iterable[Term], is_bound: bool = False) -> Iterator[tuple[Term, bool]]:
+    for term in terms:
+        if not contains(term, Kind.VARIABLE, Kind.INTERVAL, Kind.POOL, Kind.CALL):
+            yield term, is_bound
+        elif term.kind in (Kind.OPERATION, Kind.INTERVAL):
+            yield from _in_weights(term.arguments, is_bound or term.kind is Kind.INTERVAL)
+        else:
+            yield from _in_terms(term.arguments, is_bound)
