@@ -210,6 +210,19 @@ def derived_predicates(rule: Rule) -> set[Signature]:
     return {signature for literal, _ in derivations(rule) for signature in literal.signatures}
 
 
+def defined_predicates(rules: Iterable[Rule]) -> set[Signature]:
+    """Those that some rule derives or declares external."""
+    return {
+        signature
+        for rule in rules
+        for signature in (
+            predicates_in([rule.head])
+            if isinstance(rule.head, External)
+            else derived_predicates(rule)
+        )
+    }
+
+
 def global_variables(body: Iterable[BodyLiteral]) -> list[str]:
     """In a safe rule, these are all of its global variables."""
     return variables(
