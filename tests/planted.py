@@ -12,6 +12,14 @@ FAULTS = {
     "choice-as-normal-rule": (r"(?m)^\{ ([^;:{}]*) \} :-", r"\1 :-"),
 }
 
+
+def command(fault):
+    """For `--rewriter`. Without site packages, Python starts sooner."""
+    import shlex
+
+    return shlex.join([sys.executable, "-S", __file__, fault])
+
+
 if __name__ == "__main__":
     with open(sys.argv[2] if sys.argv[2:] else 0, encoding="utf-8") as source:  # noqa: PTH123
         print(re.sub(*FAULTS[sys.argv[1]], source.read()))

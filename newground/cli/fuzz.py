@@ -85,7 +85,8 @@ def command(modes: tuple[str, ...], rewriter: str | None, **options: Any) -> Non
 
 
 def _closing(campaign: Campaign, plan: Plan, folders: list[Path], clock: Clock) -> str:
-    lines = [mode_table(campaign.results)] * bool(campaign.results)
+    results = sorted(campaign.results, key=lambda result: plan.modes.index(str(result.mode)))
+    lines = [mode_table(results)] * bool(results)
     for folder, group in zip(folders, campaign.groups, strict=False):
         lines.append(f"{folder}: {_programs(len(group.programs))} failed like this")
     if campaign.is_hopeless:
@@ -96,7 +97,7 @@ def _closing(campaign: Campaign, plan: Plan, folders: list[Path], clock: Clock) 
         f"seed {plan.seed}, {_programs(campaign.programs)}; "
         f"coverage: {covered:,} of {pairs:,} feature pairs{share}"
     )
-    return "\n".join([*lines, summary(campaign.results, clock.used)])
+    return "\n".join([*lines, summary(results, clock.used)])
 
 
 def _programs(number: int) -> str:

@@ -142,7 +142,7 @@ def _shrink_case(
             publish(shrinker, f"{result.case}-{mode}", [mode], options, terminal)
         else:
             terminal.show(result)
-            terminal.say("  not shrunk: the case fails without any rewriter")
+            terminal.say("  not shrunk: the original cannot be checked even against itself")
 
 
 def publish(

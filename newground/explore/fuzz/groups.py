@@ -52,10 +52,11 @@ class Group:
         return self.is_like(finding) and set() < self.suspects <= constructs(finding.sample)
 
     def absorb(self, other: "Group") -> bool:
-        """Take in a group that needs the same constructs, or some more, or some less."""
+        """Take in a group that needs some more or some less of the constructs, or half the same."""
         common = self.suspects & other.suspects
         is_nested = bool(common) and common in (self.suspects, other.suspects)
-        if not self.is_like(other.first) or not (is_nested or self.suspects == other.suspects):
+        is_close = 2 * len(common) >= len(self.suspects | other.suspects)
+        if not self.is_like(other.first) or not (is_nested or is_close):
             return False
         self.suspects = common
         self.programs |= other.programs

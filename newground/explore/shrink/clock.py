@@ -6,7 +6,7 @@ from dataclasses import replace
 from newground.results import Result
 from newground.run.limits import Limits
 
-SHORTEST_LIMIT = 1.0
+_SHORTEST_LIMIT = 1.0
 """A busy machine can delay the smallest check, which must not pass for a hang."""
 
 
@@ -25,7 +25,7 @@ class Clock:
 
     def clip(self, limits: Limits) -> Limits:
         """The limits of a check that starts now."""
-        left = max(round(self.left, 1), SHORTEST_LIMIT)
+        left = max(round(self.left, 1), _SHORTEST_LIMIT)
         return limits._replace(seconds=min(limits.seconds or left, left))
 
 

@@ -102,17 +102,25 @@ def _in_list(nodes: Sequence[_Node], part: Part, level: int, depth: int) -> Iter
     own = Part.LITERAL if ";" in separators else Part.TERM if separators is OPERATORS else part
     if items and items[0][0] is not nodes[0]:  # a sign
         yield Cut(own, ((nodes[0].start, items[0][0].start),))
-    for position, item in enumerate(items):
-        if position + 1 < len(items):
-            yield Cut(own, ((item[0].start, items[position + 1][0].start),))
-        elif position:
-            yield Cut(own, ((items[position - 1][-1].end, item[-1].end),))
+    yield from (Cut(own, (span,)) for span in _runs(items))
+    for item in items:
         yield from _in_list(item, part, level + 1, depth)
     if ":" in separators and len(items) == 2:
         # In `a, b : c, d` the conditional literal starts at `b`.
         commas = [node for node in items[0] if node.token == ","]
         if commas:
             yield Cut(own, ((commas[-1].start, nodes[-1].end),))
+
+
+def _runs(items: list[list[_Node]]) -> Iterator[tuple[int, int]]:
+    """Each item, and in a long list also each half, each quarter and so on."""
+    sizes = [len(items) >> shift for shift in range(1, len(items).bit_length())]
+    for size in sizes:
+        for first in range(0, len(items), size):
+            if first + size < len(items):
+                yield items[first][0].start, items[first + size][0].start
+            else:
+                yield items[first - 1][-1].end, items[-1][-1].end
 
 
 def _in_operand(nodes: Sequence[_Node], part: Part, depth: int) -> Iterator[Cut]:

@@ -1,11 +1,12 @@
 """Ways to make a sample smaller. Each lists its edits in a fixed order, the boldest first."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from itertools import groupby
 
-from newground.syntax.directives import MARKER, SHOW_SIGNATURE
+from newground.syntax.directives import MARKER, SCRIPT, SHOW_SIGNATURE
 from newground.syntax.program import NAME
 
 from .cuts import Part, cuts
@@ -27,7 +28,7 @@ _MOST_VALUES = 6
 
 
 def passes(sample: Sample, keep_data: bool) -> Iterator[Pass]:
-    """One round. With `keep_data` no new fact arises, so an input stays a part of what it was."""
+    """One round. With `keep_data` no argument changes, since an input may have to fit together."""
     size = len(sample.statements)
     while size > 1:
         size = (size + 1) // 2
@@ -105,9 +106,9 @@ def lower_numbers(sample: Sample) -> Iterator[Edit]:
 
 def merge_numbers(sample: Sample) -> Iterator[Edit]:
     """Lower a number wherever it stands, which keeps the joins on it."""
-    found = [int(m[0]) for _, each in _editable(sample) for m in _NUMBER.finditer(each.code)]
-    for number in sorted(set(found), reverse=True):
-        if found.count(number) > 1:
+    found = Counter(int(n) for _, each in _editable(sample) for n in _NUMBER.findall(each.code))
+    for number in sorted(found, reverse=True):
+        if found[number] > 1:
             for lower in _below(number):
                 yield _everywhere(
                     sample, _word(str(number), r"(?<!\.\.)", r"(?!\s*\.\.)"), str(lower)
@@ -146,11 +147,13 @@ def bind_variables(sample: Sample) -> Iterator[Edit]:
 def one_per_line(sample: Sample) -> Iterator[Edit]:
     """Also drops the comments inside statements."""
     edit = {}
-    for at, each in _editable(sample):
-        words = re.finditer(r"\S+", each.code)
-        if (text := " ".join(each.text[slice(*w.span())] for w in words) + "\n") != each.text:
+    for at, each in enumerate(sample.statements):
+        words = [each.text[slice(*word.span())] for word in re.finditer(r"\S+", each.code)]
+        text = " ".join(words) + "\n"
+        if words and text != each.text and not SCRIPT.match(each.code):
             edit[at] = text
-    return iter([edit] if edit else [])
+    if edit:
+        yield edit
 
 
 def _editable(sample: Sample) -> Iterator[tuple[int, Statement]]:

@@ -11,7 +11,7 @@ from newground.run.limits import Limits
 from newground.run.pool import Job, Pool, Reply
 from newground.run.runner import perform_in_worker, result_of
 
-from .clock import SHORTEST_LIMIT, Clock
+from .clock import Clock
 from .kinds import kind_of
 from .passes import Pass, orphans_constant, passes
 from .samples import Edit, Sample
@@ -19,8 +19,8 @@ from .subjects import InstanceSubject, Subject
 from .trials import VALID, Trial, try_candidate
 
 DEFAULT_SECONDS = 60.0
-_SLOWDOWN = 4
-"""A candidate that takes this much longer than the best so far may well ground forever."""
+_SLOWDOWN, _SLACK = 4, 0.5
+"""A candidate that exceeds the best one's time by this factor and these seconds may never end."""
 
 _Key = tuple[int, Sample]
 
@@ -36,7 +36,7 @@ class Shrinker:
         """False if the original fails by itself. Such a case is not shrunk."""
         self.is_minimal = False
         self.tried = 0
-        self._limits = limits
+        self._limits, self._seconds = limits, result.seconds
         self._source = sample.instance + sample.encoding
         self._kind = kind_of(result, self._source)
         self._rejected: set[bytes] = set()
@@ -44,8 +44,9 @@ class Shrinker:
     def run(self, pool: Pool, clock: Clock, progress: Callable[[], None] = lambda: None) -> None:
         self._pool, self._clock, self._progress = pool, clock, progress
         if self._kind.verdict != "different":
-            (reply,) = pool.run([[self._job(0, self.sample)]])
-            self.is_valid = VALID in reply.notes
+            job = self._job(0, self.sample)._replace(limits=clock.clip(self._limits))
+            (reply,) = pool.run([[job]])
+            self.is_valid, self._seconds = VALID in reply.notes, reply.seconds
         while self.is_valid and not self.is_minimal and self._has_time():
             before = self.sample
             for each in passes(before, isinstance(self.subject, InstanceSubject)):
@@ -92,6 +93,7 @@ class Shrinker:
                 self._rejected.add(_digest(candidate))
             elif best is None or position < best:
                 best, self.sample, self.result = position, candidate, result_of(reply)
+                self._seconds = reply.seconds
         return best
 
     def _fixed_code(self) -> str:
@@ -105,7 +107,7 @@ class Shrinker:
         return Job((position, sample), try_candidate, trial, self._short_limits())
 
     def _short_limits(self) -> Limits:
-        seconds = SHORTEST_LIMIT + _SLOWDOWN * self.result.seconds
+        seconds = _SLACK + _SLOWDOWN * self._seconds
         if self._kind.cause == "time":
             return self._clock.clip(self._limits)
         seconds = min(seconds, self._limits.seconds or seconds)

@@ -1,0 +1,169 @@
+"""Shrunk cases are small, valid, fail in the same way, and replay."""
+
+import re
+import shlex
+
+import clingo
+import pytest
+
+from newground.explore.shrink import Sample, kind_of
+from newground.explore.shrink.cuts import cuts
+from newground.explore.shrink.passes import drop_headers, narrow_intervals, orphans_constant
+from newground.results import Result
+from newground.syntax.program import from_text
+
+SUM_PLUS = "sed 's/#sum /#sum+ /'"
+ENCODING = """\
+% Picks. With a period in a comment.
+#const n = 9.
+{ pick(X) : item(X,_) } n.   other(1..n).
+#program rules.
+low :- #sum { W,X : pick(X), item(X,W); % inside
+              1,x : other(2) } < 0, name("a.b").
+:~ pick(X). [1@2,X]
+"""
+INSTANCE = 'item(1,4). item(2,-3). item(3,7). name("a.b"). junk(1..20).\n'
+
+
+def sample(encoding, instance=""):
+    return Sample.of(from_text(instance), from_text(encoding))
+
+
+def answer_sets(text):
+    control = clingo.Control(["0", "--warn=none", "--opt-mode=ignore"])
+    control.add(text.replace("#program rules.", ""))
+    control.ground([("base", [])])
+    with control.solve(yield_=True) as models:
+        return {frozenset(map(str, model.symbols(atoms=True))) for model in models}
+
+
+def saved(folder):
+    (case,) = folder.iterdir()
+    return (case / "encoding.lp").read_text(), (case / "instance.lp").read_text()
+
+
+def again(cli, run):
+    return cli(*shlex.split(re.findall(r"again: newground (.*)", run.stdout)[-1]), "--json", "-")
+
+
+def test_statements_are_split_without_losing_a_character():
+    whole = sample(ENCODING, INSTANCE)
+    assert (whole.encoding, whole.instance, whole.size) == (ENCODING, INSTANCE, 10)
+
+
+@pytest.mark.parametrize(
+    ("statement", "smaller"),
+    [
+        ("p :- #sum { 1 : a; 2 : b } > 1.", "p :- #sum { 2 : b } > 1."),
+        ("p :- 1 < #count { X : a(X), b(X) } < 3.", "p :- #count { X : a(X), b(X) } < 3."),
+        ("p :- #count { X : a(X), b(X) } < 3.", "p :- #count { X : a(X) } < 3."),
+        ("p :- a, b(X) : c(X).", "p :- a."),
+        ("1 { a; b } 2.", "1 { a; b }."),
+        ("{ a }.", "a."),
+        ("e(1;2;3;4).", "e(1;2)."),
+        ("p(f(X)+1) :- q(X).", "p(X+1) :- q(X)."),
+        (":~ a(X). [1@2,X]", ":~ a(X). [1,X]"),
+    ],
+)
+def test_cuts(statement, smaller):
+    assert smaller in [cut.apply(statement) for cut in cuts(statement)]
+
+
+def test_only_idle_headers_go_and_never_the_last_marker():
+    assert list(drop_headers(sample("a. #program rules. b. #program base."))) == [{3: ""}]
+    assert list(drop_headers(sample("a. #program rules."))) == []
+
+
+def test_a_constant_in_use_keeps_its_definition():
+    assert orphans_constant(sample("#const n=2. p(n)."), {0: ""}, "")
+    assert orphans_constant(sample("#const n=2."), {0: ""}, "p(1..n).")
+    assert not orphans_constant(sample("#const n=2. p(n). next."), {0: "", 1: ""}, "")
+
+
+def test_an_interval_only_narrows():
+    edits = {edit[0].strip() for edit in narrow_intervals(sample("p(2..4)."))}
+    assert edits == {"p(2).", "p(4).", "p(2..3).", "p(3..4)."}
+
+
+def test_errors_are_told_apart_by_cause_and_not_by_what_they_quote():
+    def kind(last_words):
+        message = f"the rewriter exited with code 1\nits standard error ends with:\n{last_words}"
+        return kind_of(Result(verdict="error", message=message), "edge(1). node(2).")
+
+    assert kind("KeyError: edge in /tmp/abc") == kind("KeyError: node in /tmp/xyz")
+    assert kind("KeyError: edge") != kind("ValueError: edge")
+
+
+def test_a_difference_shrinks_alike_on_any_number_of_workers(cli, case, tmp_path):
+    suite = case("picks", ENCODING, INSTANCE)
+    for jobs in (1, 2):
+        run = cli("shrink", suite, "--rewriter", SUM_PLUS, "--out", f"out{jobs}", "-j", jobs)
+        assert run.returncode == 1
+    encoding, instance = saved(tmp_path / "out2")
+    assert (encoding, instance) == saved(tmp_path / "out1")
+    assert sample(encoding, instance).size <= 4
+    assert "#program rules." in encoding
+    program = instance + encoding
+    assert answer_sets(program) != answer_sets(program.replace("#sum ", "#sum+ "))
+    (before,) = cli("test", "--folder", suite, "--rewriter", SUM_PLUS, "--json", "-").results
+    (after,) = again(cli, run).results
+    assert after["witness"]["only_in"] == before["witness"]["only_in"]
+    assert saved(suite) == (ENCODING, INSTANCE)
+
+
+def test_constants_are_written_into_the_case_and_nothing_is_overwritten(cli, case, write, tmp_path):
+    suite = case("c", "#const n=1.\np :- #sum { 3-X : d(X) } < 3.\n", "d(1..n).")
+    mine = write("out/c-external/encoding.lp", "mine")
+    run = cli("shrink", suite / "c", "--rewriter", SUM_PLUS, "--out", "out", "-c", "n=9")
+    assert mine.read_text() == "mine"
+    assert cli("test", "--folder", "out/c-external-2", "--rewriter", SUM_PLUS).returncode == 1
+    assert run.returncode == 1
+
+
+def test_an_error_keeps_its_kind_and_a_valid_original(cli, case, tmp_path):
+    # Dropping `d(X)` makes the output unsafe too, but only because the original is.
+    suite = case("c", "q(1). p(X) :- d(X), not q(X). r :- p(2).", "d(1..3).")
+    run = cli("shrink", suite, "--rewriter", "sed 's/:- d(X)/:- d(Y)/'", "--out", "out")
+    encoding, instance = saved(tmp_path / "out")
+    assert run.returncode == 2
+    assert sample(encoding, instance).size == 1
+    assert answer_sets(instance + encoding)
+    assert "unsafe" in again(cli, run).results[0]["message"]
+
+
+def test_a_candidate_that_grounds_forever_is_dropped(cli, case, tmp_path):
+    suite = case("c", "n(0).\nn(X+1) :- n(X), X < 2.\np :- n(2).\n")
+    run = cli("shrink", suite, "--rewriter", "sed '/X+1/s/X+1/X+3/'", "--out", "out", "--time", 30)
+    encoding, instance = saved(tmp_path / "out")
+    assert run.returncode == 1
+    assert answer_sets(instance + encoding)
+
+
+def test_a_case_that_passes_or_is_invalid_is_not_shrunk(cli, case, tmp_path):
+    suite = case("good", "{ a }. b :- a.")
+    case("bad", "p(X).")
+    good, bad = (cli("shrink", suite / name, "--out", "out") for name in ("good", "bad"))
+    assert "nothing to shrink" in good.stdout
+    assert (bad.returncode, "unsafe" in bad.stdout) == (2, True)
+    assert not list((tmp_path / "out").iterdir())
+
+
+def test_check_shrinks_the_instance_alone(cli, write, tmp_path):
+    base = "r(X,Y) :- e(X,Y). #show r/2. "
+    left = write("left.lp", base + "r(X,Z) :- r(X,Y), e(Y,Z).")
+    right = write("right.lp", base + "r(X,Z) :- e(X,Y), e(Y,Z).")
+    facts = [f"e({n},{n + 1})." for n in range(30)]
+    graph = write("graph.lp", " ".join(facts))
+    run = cli("check", left, right, graph, "--shrink", "--out", "out")
+    small = (tmp_path / "out/graph/instance.lp").read_text().split()
+    assert run.returncode == 1
+    assert len(small) == 3  # the shortest path that two steps do not cover
+    assert set(small) <= set(facts)
+    assert graph.read_text() == " ".join(facts)
+    assert again(cli, run).returncode == 1
+
+
+def test_check_does_not_shrink_its_way_to_hidden_atoms(cli, write):
+    left, right = write("l.lp", "p :- a. h."), write("r.lp", "p :- a, b.")
+    run = cli("check", left, right, write("i.lp", "#show p/0. a. c."), "--shrink")
+    assert run.stdout.endswith("    #show p/0.\n    a.\n")
