@@ -7,9 +7,9 @@ from typing import Any
 
 import clingo
 
-from newground.equivalence.enumeration import Listing
 from newground.equivalence.ground import Ground
 from newground.equivalence.grounding import Grounding
+from newground.equivalence.listing import Listing
 from newground.equivalence.solving import Solver, Task
 from newground.equivalence.witness import in_order
 from newground.options import Comparison
@@ -57,7 +57,7 @@ def _answer_set(ground: Ground, *constraints: tuple[int, ...]) -> list[str] | No
 
 
 def _satisfiable(listing: Listing, expected: bool) -> Iterator[str]:
-    found = bool(listing.best) or _answer_set(listing.ground) is not None
+    found = bool(listing.seen) or _answer_set(listing.ground) is not None
     if found != expected:
         words = ("unsatisfiable", "satisfiable")
         yield f"expected the program to be {words[expected]}, but it is {words[found]}"
@@ -68,11 +68,11 @@ def _answer_sets(listing: Listing, expected: int) -> Iterator[str]:
     if not listing.is_complete:
         ground = replace(listing.ground, objective={})
         listing = Listing(ground, ground)
-        for _ in listing.list(Task()):
-            if len(listing.best) > most:
+        for _ in listing.run(Task()):
+            if len(listing.seen) > most:
                 break
-    if len(listing.best) != expected:
-        found = len(listing.best) if listing.is_complete else f"more than {most}"
+    if len(listing.seen) != expected:
+        found = len(listing.seen) if listing.is_complete else f"more than {most}"
         yield f"expected {expected} answer set{'s' * (expected != 1)}, but found {found}"
 
 
