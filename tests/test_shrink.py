@@ -167,3 +167,10 @@ def test_check_does_not_shrink_its_way_to_hidden_atoms(cli, write):
     left, right = write("l.lp", "p :- a. h."), write("r.lp", "p :- a, b.")
     run = cli("check", left, right, write("i.lp", "#show p/0. a. c."), "--shrink")
     assert run.stdout.endswith("    #show p/0.\n    a.\n")
+
+
+def test_the_replay_command_carries_the_settings_of_the_case(cli, case, write):
+    suite = case("c", "#program step(t).\np(t) :- #sum { -t } < 0.\n", "other.")
+    write("suite/c/case.toml", 'parts = ["step(1)"]\n[expect]\nanswer_sets = 7\n')
+    run = cli("shrink", suite, "--rewriter", SUM_PLUS, "--out", "out")
+    assert again(cli, run).returncode == 1

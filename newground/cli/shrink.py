@@ -30,6 +30,7 @@ from newground.run.limits import Limits
 from newground.run.plans import Batch, choose, plan_comparison, plan_tests
 from newground.run.pool import Pool
 from newground.run.runner import run_batches
+from newground.run.settings import Settings
 
 _MAX_LINES = 30
 
@@ -63,9 +64,16 @@ def command(
     each case, the first failing check is shrunk. The exit code is that of `newground test`.
     """
     clock = Clock(options["seconds"] or DEFAULT_SECONDS)
-    batches = plan_tests([case], modes, (), shared.comparison_of(options), rewriter)
-    prepare_folder(options["out"])
     limits = limits_of(options)
+    # Neither what a case expects nor what it skips would hold for a smaller one.
+    batches = [
+        batch.overruled(options, limits)._replace(settings=Settings())
+        for batch in plan_tests([case], modes, (), shared.comparison_of(options), rewriter)
+        if batch.right is None
+    ]
+    if not batches:
+        raise NewgroundError(f"{case}: this compares two encodings; use `newground check --shrink`")
+    prepare_folder(options["out"])
     checks = [batch for batch in batches for _ in batch.labels]
     terminal = Terminal(None)
     try:
@@ -99,10 +107,11 @@ def _check(
 ) -> dict[int, Result]:
     """Once something has failed, half of the time is kept for shrinking."""
     found: dict[int, Result] = {}
-    clipped = clock.clip(limits)
+    own = [batch.limits or limits for batch in batches for _ in batch.labels]
+    clipped = (batch._replace(limits=clock.clip(batch.limits or limits)) for batch in batches)
     reserve = 0.0
-    for position, result in run_batches(batches, pool, clipped):
-        found[position] = blame_clock(result, clipped, limits)
+    for position, result in run_batches(clipped, pool, limits):
+        found[position] = blame_clock(result, own[position])
         terminal.advance()
         if result.verdict not in ("equivalent", "skipped"):
             reserve = clock.seconds / 2
@@ -130,7 +139,7 @@ def _shrink_case(
 ) -> None:
     mode = str(result.mode)
     try:
-        shrinker = Shrinker(*read_case(batch, mode), result, limits_of(options))
+        shrinker = Shrinker(*read_case(batch, mode), result, batch.limits or limits_of(options))
     except NewgroundError:  # the result says why
         terminal.show(result)
         return
@@ -158,7 +167,15 @@ def publish(
     files = {INSTANCE_FILE: sample.instance, ENCODING_FILE: sample.encoding}
     folder = save(options["out"], name, files)
     words = ["--folder", str(folder), *(w for m in modes for w in choose(m, subject.rewriter))]
-    words += shared.repeated({**options, "constants": subject.comparison.constants})
+    comparison = subject.comparison  # with the settings of the old case.toml, which stays behind
+    settings = {
+        "constants": comparison.constants,
+        "parts": comparison.parts,
+        "project": [",".join(comparison.project)] if comparison.project else [],
+        "optimal": comparison.costs == "optimal",
+        "ignore_costs": comparison.costs == "ignore",
+    }
+    words += shared.repeated({**options, **settings})
     lines = [_outcome(shrinker), *(line for each in files.items() for line in _listing(*each))]
     result = replace(
         shrinker.result,
@@ -193,7 +210,8 @@ def _shrink_instance(
     batch: Batch, result: Result, options: dict[str, Any], pool: Pool, terminal: Terminal
 ) -> Result:
     """The result of `check`, with the smallest instance on which it stays the same."""
-    shrinker = Shrinker(*read_instance(batch), result, limits_of(options))
+    batch = batch.overruled(options, limits_of(options))
+    shrinker = Shrinker(*read_instance(batch), result, batch.limits or limits_of(options))
     try:
         shrinker.run(
             pool, Clock(options["seconds"] or DEFAULT_SECONDS), lambda: terminal.advance(0)

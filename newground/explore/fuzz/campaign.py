@@ -20,8 +20,8 @@ from newground.syntax.program import from_text
 
 from .groups import Finding, Group, suspects_in, swaps
 
-_CHECKS_TO_SHRINK = 120
-"""About what one generated program takes."""
+_CHECKS_TO_SHRINK = 100
+"""Enough for most generated programs."""
 
 
 class Plan(NamedTuple):
@@ -39,7 +39,6 @@ class _Key(NamedTuple):
     mode: str
     sample: Sample
     features: tuple[str, ...]
-    limits: Limits
 
 
 class Campaign:
@@ -85,7 +84,7 @@ class Campaign:
         """The last of the time is kept for shrinking a late finding."""
         clock = self._clock
         per_check = (clock.used - self._shrinking) / max(len(self.results), 1)
-        reserve = min(max(_CHECKS_TO_SHRINK * per_check, 1), 0.4 * clock.seconds)
+        reserve = min(max(_CHECKS_TO_SHRINK * per_check, 1), clock.seconds / 3)
         is_over = self.is_hopeless or self.programs >= self._plan.programs
         return not is_over and clock.left > reserve
 
@@ -102,7 +101,7 @@ class Campaign:
             files, limits = sample.programs(), self._clock.clip(self._limits)
             yield [
                 Job(
-                    _Key(index, mode, sample, tuple(program.features), limits),
+                    _Key(index, mode, sample, tuple(program.features)),
                     perform_in_worker,
                     rewriting_check(*files, mode, comparison, plan.rewriter),
                     limits,
@@ -113,7 +112,7 @@ class Campaign:
     def _search(self, pool: Pool) -> None:
         for reply in pool.run(self._jobs()):
             key = reply.key
-            result = blame_clock(result_of(reply), key.limits, self._limits)
+            result = blame_clock(result_of(reply), self._limits)
             likeness = (key.mode, result.verdict, result.rewritten == 0, bool(result.kept))
             self.results.append(self._shared.setdefault(likeness, replace(result, mode=key.mode)))
             if result.verdict in ("equivalent", "different"):

@@ -29,8 +29,8 @@ class Clock:
         return limits._replace(seconds=min(limits.seconds or left, left))
 
 
-def blame_clock(result: Result, clipped: Limits, limits: Limits) -> Result:
-    """Name the option that really ended the check."""
-    if clipped == limits or result.verdict != "undecided":
+def blame_clock(result: Result, limits: Limits) -> Result:
+    """If a check ran out of time before its own `limits` did, name the option that ended it."""
+    if result.verdict != "undecided" or limits.out_of_time in result.message:
         return result
     return replace(result, message=result.message.replace("--timeout", "--time"))
