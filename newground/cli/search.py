@@ -16,6 +16,7 @@ from newground.report.files import STANDARD_OUTPUT, check_writable, write_report
 from newground.report.terminal import Terminal
 from newground.results import INTERRUPTED, Result, exit_code
 from newground.run.pool import Pool
+from newground.run.settings import project_settings
 from newground.syntax.directives import parse_signature
 from newground.syntax.reading import read
 
@@ -102,12 +103,13 @@ def _problem(left: Path, right: Path, options: dict[str, Any]) -> tuple[Problem,
         raise click.UsageError("name the input predicates with --input or --guide")
     programs = read(left), read(right)
     assumptions = read(*options["assume"]) if options["assume"] else None
-    warnings = []
+    warnings: list[str] = []
     for program in filter(None, (*programs, assumptions)):
         if program.is_aspif:
             raise NewgroundError(f"{program.name}: aspif is already ground and takes no instance")
         warnings += program.warnings
-    comparison = shared.comparison_of(options)
+    given = shared.comparison_of(options)
+    comparison = project_settings().fill(given)
     inputs = [parse_signature(each) for value in options["inputs"] for each in value.split(",")]
     if path := options["guide"]:
         guide = read_guide(path, comparison.constants, programs)
@@ -115,7 +117,7 @@ def _problem(left: Path, right: Path, options: dict[str, Any]) -> tuple[Problem,
             raise NewgroundError(f"{path}: no line like `input: p/2.` or `output: q/1.`")
         inputs += guide.inputs
         warnings += guide.warnings
-        if guide.outputs and comparison.project:
+        if guide.outputs and given.project:
             warnings.append(f"{path}: not honoured: the outputs, since --project is given")
         elif guide.outputs:
             comparison = replace(comparison, project=tuple(map(str, guide.outputs)))

@@ -8,11 +8,11 @@ import clingo
 from clingo import Symbol, SymbolType
 
 from newground.equivalence import Judge
-from newground.errors import NewgroundError, Undecided
+from newground.errors import NewgroundError
+from newground.explore.failures import failure_of
 from newground.results import Result
 from newground.run import worker
 from newground.run.checks import Check
-from newground.run.pool import Failure
 from newground.syntax.directives import (
     Signature,
     extend,
@@ -23,10 +23,11 @@ from newground.syntax.directives import (
 from newground.syntax.names import Names
 from newground.syntax.parsing import parse, rules_of
 from newground.syntax.program import Program, concatenate
-from newground.syntax.rules import External, Rule, derived_predicates, predicates_in
+from newground.syntax.rules import External, Rule, defined_predicates, predicates_in
 
 from .assumptions import assumed_rules
 from .problem import Domain, Facts, Finding, Problem
+from .shapes import filled, input_shapes
 from .space import Bound, Space
 from .values import constant_values, given_value, mentioned_values
 
@@ -39,8 +40,7 @@ def search(problem: Problem, sizes: range, finding: Finding) -> Finding:
         for finding in _searcher(problem).steps(sizes, finding):  # noqa: B020
             worker.note(finding, MINIMISING_SECONDS if finding.is_irreducible else None)
     except NewgroundError as error:
-        is_limit = isinstance(error, Undecided)
-        return finding._replace(failure=Failure("undecided" if is_limit else "error", str(error)))
+        return finding._replace(failure=failure_of(error))
     return finding
 
 
@@ -62,6 +62,7 @@ class _Searcher:
         )
         self._integers = {each.number for each in values if each.type == SymbolType.Number}
         self._terms = tuple(str(each) for each in sorted(values) if each.type != SymbolType.Number)
+        self._shapes = input_shapes([*rules[0], *rules[1], *assumed], problem.inputs)
         self._prefix = Names(concatenate(programs)).prefix
         self._space = Space(problem.inputs, assumed, self._prefix)
         self._needs_facts = any(_externals_depend_on(problem.inputs, each) for each in rules)
@@ -94,7 +95,8 @@ class _Searcher:
 
     def _domain(self, size: int) -> Domain:
         integers = sorted(self._integers.union(range(1, size + 1))) if size else []
-        return Domain(size, tuple(integers), self._terms)
+        compound = sorted(filled(shape, size) for shape in self._shapes if size)
+        return Domain(size, tuple(integers), (*self._terms, *compound))
 
     def _minimise(self, finding: Finding, facts: Facts, size: int) -> Iterator[Finding]:
         """The fewest values, then the fewest facts, and then the values 1, 2, ... if they do."""
@@ -108,16 +110,19 @@ class _Searcher:
                 yield finding._replace(instance=facts)
         yield finding._replace(instance=facts, is_smallest=True)
 
-    def _within(self, values: int) -> Domain:
-        return self._domain(min(values, self._problem.max_size))
+    def _within(self, values: int, size: int) -> Domain:
+        """Integers may take the place of other terms, if that saves values or facts."""
+        return self._domain(max(size, min(values, self._problem.max_size)))
 
     def _fewer_values(self, facts: Facts, size: int) -> Bound | None:
         values = len(_values(facts)) - 1
-        return Bound(self._within(values), values) if values >= size else None
+        # With compound terms, few values can need a large size.
+        least = 0 if self._shapes else size
+        return Bound(self._within(values, size), values) if values >= least else None
 
     def _fewer_facts(self, facts: Facts, size: int) -> Bound | None:
-        values = max(len(_values(facts)), size)
-        return Bound(self._within(values), values, len(facts) - 1) if len(facts) > 1 else None
+        values = len(_values(facts))
+        return Bound(self._within(values, size), values, len(facts) - 1) if len(facts) > 1 else None
 
     def _plain_values(self, facts: Facts, _size: int) -> Bound | None:
         values = _values(facts)
@@ -184,10 +189,10 @@ def _check_inputs(
     inputs: Sequence[Signature], programs: Sequence[Program], rules: Sequence[list[Rule]]
 ) -> tuple[str, ...]:
     """A mistyped or forgotten input would make the programs look alike."""
-    known, warnings = set(), {}
+    known: set[Signature] = set()
+    warnings: dict[Signature, str] = {}
     for program, own in zip(programs, rules, strict=True):
-        defined = set(inputs).union(*map(derived_predicates, own))
-        defined |= predicates_in(rule.head for rule in own if isinstance(rule.head, External))
+        defined = defined_predicates(own).union(inputs)
         for rule in own:
             known |= (used := predicates_in([rule.head, *rule.body]))
             for signature in sorted(used - defined - warnings.keys()):

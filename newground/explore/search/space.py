@@ -5,6 +5,7 @@ and an input that a program also derives is still told from one that was given.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import count
 from typing import NamedTuple
 
 import clingo
@@ -51,11 +52,11 @@ class Space:
 
     def instances(self, bound: Bound) -> Iterator[Facts]:
         """Each instance, those with fewer facts first."""
-        width = len(bound.domain.integers) + len(bound.domain.terms)
-        most = sum(width**each.arity for each in self._copies)
         rules = self._generator(bound)
-        for count in range(1 + (most if bound.facts is None else min(most, bound.facts))):
-            yield from self._solve(f"{rules}:- {self._fact_count} != {count}.", "--project=project")
+        for facts in count():
+            if next(self._solve(f"{rules}:- {self._fact_count} < {facts}."), None) is None:
+                return
+            yield from self._solve(f"{rules}:- {self._fact_count} != {facts}.", "--project=project")
 
     def admits(self, facts: Facts) -> bool:
         if not self._assumptions:

@@ -12,7 +12,7 @@ from newground.syntax.gringo import Messages
 from newground.syntax.parsing import Statement, Verbatim
 from newground.syntax.program import NAME, from_text
 from newground.syntax.rules import Aggregate, Comparison, Directive, External, Literal, Rule
-from newground.syntax.terms import N, Kind, Term, constant, contains, transform
+from newground.syntax.terms import Kind, N, Term, constant, contains, transform
 
 _DEFINITION = re.compile(rf"#const ({NAME})")
 _SIGNS = (constant(-1), constant(0))

@@ -1,0 +1,9 @@
+% the same cycles, with a bounded choice and a pairwise constraint
+vertex(X) :- edge(X,Y).
+vertex(Y) :- edge(X,Y).
+higher(Y) :- vertex(X), vertex(Y), X < Y.
+1 { next(X,Y) : edge(X,Y) } 1 :- vertex(X).
+:- next(X,Y), next(Z,Y), X < Z.
+reached(Y) :- next(X,Y), not higher(X).
+reached(Y) :- reached(X), next(X,Y).
+:- vertex(X), not reached(X).
