@@ -52,10 +52,40 @@ class Result:
     warnings: list[str] | None = None
     again: str | None = None
     """The command that repeats the check."""
+    source: str | None = None
+    """The file under test."""
+    expected_difference: str | None = None
+    """Why the case says that this difference is no failure."""
+    programs: dict[Side, str] | None = None
+    """The texts, for a report. Long ones are cut."""
+
+    @property
+    def counts_as(self) -> Verdict:
+        """The verdict as far as the exit code goes."""
+        is_excused = self.verdict == "different" and self.expected_difference
+        return "equivalent" if is_excused else self.verdict
+
+    @property
+    def has_failed(self) -> bool:
+        return self.counts_as not in ("equivalent", "skipped")
 
     def __bool__(self) -> bool:
         """So that `assert check(...)` cannot pass by accident."""
         return self.verdict == "equivalent"
+
+
+@dataclass(frozen=True, slots=True)
+class Shard:
+    """Which part of a run some results are."""
+
+    number: int
+    count: int
+    plan: str
+    """The same for all shards of one run."""
+    checks: int
+    """How many the whole run has."""
+    positions: list[int]
+    """Where this shard's checks stand in the whole run."""
 
 
 def exit_code(verdicts: Iterable[Verdict]) -> int:

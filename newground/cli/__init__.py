@@ -13,7 +13,18 @@ import click
 from newground import __version__
 from newground.errors import NewgroundError
 
-_COMMANDS = ("check", "test", "rewrite", "search", "shrink", "fuzz", "mutate", "profile", "report")
+_COMMANDS = (
+    "check",
+    "test",
+    "rewrite",
+    "search",
+    "shrink",
+    "fuzz",
+    "mutate",
+    "profile",
+    "report",
+    "completion",
+)
 
 
 class _Commands(click.Group):
@@ -48,9 +59,9 @@ class _Commands(click.Group):
 
 
 def _fail(message: str, code: int) -> NoReturn:
-    from newground.report.text import printable
+    from newground.report.text import for_terminal
 
-    print(printable(message), file=sys.stderr)
+    print(for_terminal(message), file=sys.stderr)
     sys.exit(code)
 
 

@@ -62,9 +62,7 @@ comparison_options = together(
     click.option(
         "--engine",
         type=click.Choice(ENGINES, case_sensitive=False),
-        default="auto",
-        show_default=True,
-        help="List the answer sets, prove without listing them, or race both.",
+        help="List the answer sets, prove without listing them, or race both.  [default: auto]",
     ),
 )
 
@@ -121,7 +119,7 @@ def comparison_of(options: dict[str, Any]) -> Comparison:
         project=project or None,
         constants=options["constants"],
         parts=options["parts"],
-        engine=options["engine"],
+        engine=options["engine"] or "auto",
         costs="optimal" if options["optimal"] else "ignore" if options["ignore_costs"] else "best",
         allow_scripts=options["allow_scripts"],
     )
@@ -138,7 +136,7 @@ def repeated(options: dict[str, Any]) -> list[str]:
         for name in ("allow_scripts", "optimal", "ignore_costs")
         if options[name]
     )
-    words += ["--engine", options["engine"]] * (options["engine"] != "auto")
+    words += ["--engine", options["engine"]] * bool(options["engine"])
     for name in ("timeout", "memory"):
         words += [f"--{name}", f"{options[name]:.10g}"] if options[name] else []
     return words

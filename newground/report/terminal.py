@@ -5,7 +5,7 @@ import sys
 import time
 from typing import TYPE_CHECKING, Self, TextIO
 
-from newground.report.text import describe, printable, title
+from newground.report.text import describe, for_terminal, title
 from newground.results import Result
 
 if TYPE_CHECKING:
@@ -56,12 +56,17 @@ class Terminal:
             self.say(f"warning: {hidden} more are in the --json report", sys.stderr)
 
     def say(self, text: str, stream: TextIO | None = None) -> None:
-        """Print. A reader that has gone away does not end the run or change its exit code."""
+        """Print text that may be a user's."""
         stream = stream or self._stream
-        text = printable(text)
+        text = for_terminal(text)
         word = text.partition("  ")[0]
         if word in _COLOURS and stream.isatty() and not os.environ.get("NO_COLOR"):
             text = f"\x1b[1;{_COLOURS[word]}m{word}\x1b[0m{text[len(word) :]}"
+        self.write(text, stream)
+
+    def write(self, text: str, stream: TextIO | None = None) -> None:
+        """Print as is. A reader that has gone away does not end the run or change its exit code."""
+        stream = stream or self._stream
         if self._bar is not None:
             self._bar.stop()
         try:
@@ -92,6 +97,6 @@ class Terminal:
         )
         if error is not None and error == self._last_error:
             self.say(f"error  {title(result)}: the same")
-        elif even_if_passed or result.verdict not in ("equivalent", "skipped"):
+        elif even_if_passed or result.has_failed:
             self.say(describe(result))
         self._last_error = error

@@ -1,18 +1,39 @@
 """Results as plain text."""
 
+import os
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 
 from newground.results import VERDICTS, Result
 
-_CONTROL = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+INCOMPLETE = "The run did not finish; these are the results until then."
+
+_CONTROL = re.compile(
+    "[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
+)
+_WORKFLOW_COMMAND = re.compile(r"^\s*:(?=:)|##(?=\[)", re.MULTILINE)
 _MAX_LISTED = 30
 
 
 def printable(text: str) -> str:
     """Users' text stays text: what a terminal would act on is spelled out."""
     return _CONTROL.sub(lambda match: match[0].encode("unicode_escape").decode(), text)
+
+
+def is_on_github() -> bool:
+    return os.environ.get("GITHUB_ACTIONS") == "true"
+
+
+def for_terminal(text: str) -> str:
+    """Like `printable`. GitHub's log also acts on lines that open with `::`, and on `##[`."""
+    text = printable(text)
+    return _WORKFLOW_COMMAND.sub(r"\g<0>\\", text) if is_on_github() else text
+
+
+def check_name(mode: str | None, instance: str | None) -> str:
+    """The name of a check within its case, as test runners show it."""
+    return (mode or "check") + (f"[{instance}]" if instance else "")
 
 
 def title(result: Result) -> str:
@@ -38,6 +59,8 @@ def describe(result: Result) -> str:
     lines = [*result.message.split("\n"), *(result.explanation or ())]
     if result.witness and not result.explanation:
         lines.append(f"the answer set: {_cut(result.witness.atoms, ' ')}")
+    if result.expected_difference:
+        lines.append(f"this is expected: {result.expected_difference}")
     if result.files:
         lines.append(f"kept: {' '.join(result.files.values())}")
     if result.again:
@@ -69,13 +92,21 @@ def mode_table(results: Iterable[Result]) -> str:
     )
 
 
-def summary(results: Sequence[Result], seconds: float | None = None) -> str:
-    counts = Counter(result.verdict for result in results)
-    line = f"{len(results):,} check{'s' * (len(results) != 1)}"
+def summary(results: Iterable[Result], seconds: float | None = None) -> str:
+    counts: Counter[str] = Counter()
+    expected = unchanged = 0
+    for result in results:
+        counts[result.verdict] += 1
+        expected += result.counts_as != result.verdict
+        unchanged += result.rewritten == 0
+    total = counts.total()
+    line = f"{total:,} check{'s' * (total != 1)}"
     line += "" if seconds is None else f" in {seconds:.1f} s"
-    line += ": " + (", ".join(f"{counts[v]:,} {v}" for v in VERDICTS if counts[v]) or "none ran")
-    if unchanged := sum(result.rewritten == 0 for result in results):
+    notes = {"different": f" ({expected:,} as expected)" * bool(expected)}
+    parts = (f"{counts[v]:,} {v}{notes.get(v, '')}" for v in VERDICTS if counts[v])
+    line += ": " + (", ".join(parts) or "none ran")
+    if unchanged:
         line += f"; in {unchanged:,} of them the mode changed nothing"
-    if results and counts["skipped"] == len(results):
+    if total and counts["skipped"] == total:
         line += "; nothing was checked"
     return line

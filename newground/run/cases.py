@@ -48,6 +48,14 @@ def program_files(folder: Path) -> list[Path]:
         raise NewgroundError(f"{folder}: cannot read the folder: {error.strerror}") from None
 
 
+def encodings_in(folder: Path) -> list[Path]:
+    return _named("encoding", program_files(folder))
+
+
+def _named(prefix: str, programs: list[Path]) -> list[Path]:
+    return [path for path in programs if path.name.lower().startswith(prefix)]
+
+
 def _programs(folder: Path, names: list[str]) -> list[Path]:
     names = [name for name in names if name.lower().endswith(_SUFFIXES) and name[0] != "."]
     return [folder / name for name in sorted(names, key=_natural)]
@@ -93,8 +101,7 @@ def _walk(root: Path, visited: set[str]) -> Iterator[Case]:
         visited.add(identity)
         folder = Path(place)
         programs = _programs(folder, files)
-        encodings = [path for path in programs if path.name.lower().startswith("encoding")]
-        instances = [path for path in programs if path.name.lower().startswith("instance")]
+        encodings, instances = _named("encoding", programs), _named("instance", programs)
         for name in sorted(name for name in folders if name.lower() == "instances"):
             if inner := program_files(folder / name):
                 instances += inner

@@ -25,9 +25,16 @@ class Label(NamedTuple):
     mode: str | None = None
     again: str | None = None
 
-    def stamp(self, result: Result) -> Result:
+    def stamp(self, result: Result, source: str | None = None) -> Result:
         again = None if result.verdict in ("equivalent", "skipped") else self.again
-        return replace(result, case=self.case, instance=self.instance, mode=self.mode, again=again)
+        return replace(
+            result,
+            case=self.case,
+            instance=self.instance,
+            mode=self.mode,
+            again=again,
+            source=source,
+        )
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -19,6 +19,8 @@ from newground.syntax.directives import (
 )
 from newground.syntax.program import Program
 
+_HEAD, _TAIL = 3000, 12_000
+
 
 class Programs(NamedTuple):
     left: Program
@@ -26,6 +28,18 @@ class Programs(NamedTuple):
     """None until the rewriting has succeeded."""
     comparison: Comparison
     as_shown: bool
+
+    def excerpts(self) -> dict[Side, str]:
+        sides: dict[Side, Program | None] = {"left": self.left, "right": self.right}
+        return {side: _excerpt(program.text) for side, program in sides.items() if program}
+
+
+def _excerpt(text: str) -> str:
+    """The instance comes first and the encoding last, so the end matters most."""
+    if len(text) <= _HEAD + _TAIL:
+        return text
+    gap = f"% ... {len(text) - _HEAD - _TAIL:,} characters left out; --keep writes them all"
+    return f"{text[:_HEAD]}\n{gap}\n{text[-_TAIL:]}"
 
 
 class Keeper:

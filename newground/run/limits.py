@@ -28,9 +28,10 @@ def usable_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def memory_share(workers: int) -> int:
-    """Three quarters of the memory of the machine or container, in MiB for each worker."""
+def memory_share(workers: int, ceiling: int | None = None) -> int:
+    """Three quarters of the memory of the machine or container, or of `ceiling` bytes, in MiB
+    for each worker."""
     total = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
     with suppress(OSError, ValueError):
         total = min(total, int(Path("/sys/fs/cgroup/memory.max").read_text()))
-    return max((total >> 20) * 3 // 4 // workers, 256)
+    return max((min(total, ceiling or total) >> 20) * 3 // 4 // workers, 256)

@@ -1,10 +1,10 @@
 """Carry out one check in this process."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import cached_property, lru_cache
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from newground.equivalence import Judge
 from newground.equivalence.projection import compares_as_shown
@@ -53,19 +53,39 @@ def _perform(check: Check) -> Result:
         right, log = run_tool(right, check.comparison.constants)
     _keep(check, right, compares_as_shown(check.left, right, check.comparison))
     try:
-        return Judge(check.left, check.comparison).compare(right, check.names, _provisional())
+        return _compare(Judge(check.left, check.comparison), check, right)
     except NewgroundError as error:
         raise type(error)(f"{error}{log}") from None
 
 
-def _keep(check: Check, right: Program | None, as_shown: bool) -> None:
-    if check.keep:
+def find_misses(check: Check, expected: Mapping[str, Any]) -> list[tuple[str, str]]:
+    """Hold the left program to its expectations, with what this process already knows of it."""
+    from newground.equivalence.expectations import misses
+
+    listing = _original(check.left, check.comparison).judge.listing
+    return misses(check.left, check.comparison, expected, listing)
+
+
+def _keep(check: Check, right: Program | None, as_shown: bool, has_failed: bool = False) -> None:
+    """Reports show the programs of a failure, asked for or not."""
+    if check.keep or has_failed:
         worker.note(Programs(check.left, right, check.comparison, as_shown))
 
 
-def _provisional(finish: Callable[[Result], Result] = lambda r: r) -> Callable[[Result], None]:
-    """The pool falls back on a noted result, so explaining cannot cost the verdict."""
-    return lambda result: worker.note(finish(result), EXPLANATION_SECONDS)
+def _compare(
+    judge: Judge, check: Check, right: Program, finish: Callable[[Result], Result] = lambda r: r
+) -> Result:
+    def on_verdict(result: Result) -> None:
+        # The pool falls back on a noted result, so explaining cannot cost the verdict.
+        worker.note(finish(result), EXPLANATION_SECONDS)
+
+    result = None
+    try:
+        result = judge.compare(right, check.names, on_verdict)
+    finally:
+        if not result and not check.keep:
+            _keep(check, right, False, has_failed=True)
+    return result
 
 
 class _Original:
@@ -74,7 +94,7 @@ class _Original:
     def __init__(self, program: Program, comparison: Comparison) -> None:
         self._program = with_constants(program, comparison.constants)
         self._comparison = comparison
-        self._judge = Judge(program, comparison, ignore_show=True)
+        self.judge = Judge(program, comparison, ignore_show=True)
         self._results: dict[str, Result] = {}
 
     @cached_property
@@ -92,12 +112,13 @@ class _Original:
             return replace(result, rewritten=rewriting.rewritten, kept=rewriting.kept)
 
         # Off cycles, several modes write the very same program.
-        if text not in self._results or check.keep:
+        result = self._results.get(text)
+        if not result or check.keep:
             right = from_text(text, "<rewriting>")
-            _keep(check, right, False)
-        if text not in self._results:
-            self._results[text] = self._judge.compare(right, check.names, _provisional(finish))
-        return finish(self._results[text])
+            _keep(check, right, False, has_failed=result is not None)
+        if result is None:
+            result = self._results[text] = _compare(self.judge, check, right, finish)
+        return finish(result)
 
 
 _original = lru_cache(maxsize=1)(_Original)

@@ -1,15 +1,19 @@
 """What a run will check. A plan holds only paths; files are read when their turn comes."""
 
 import shlex
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from newground.errors import NewgroundError
 from newground.options import EXTERNAL, MODES, NO_GROUND, Comparison, expand_modes
-from newground.run.cases import bundled_suites, discover, program_files, select
+from newground.run.cases import Case, bundled_suites, discover, encodings_in, program_files, select
 from newground.run.checks import Check, Label, rewriting_check
+from newground.run.limits import Limits
+from newground.run.setting_keys import AGAINST
+from newground.run.settings import Settings, Suites, case_settings, project_settings
 from newground.syntax.program import Program
 from newground.syntax.reading import read, read_each
 
@@ -26,6 +30,32 @@ class Batch(NamedTuple):
     comparison: Comparison
     rewriter: str | None = None
     problem: str | None = None
+    settings: Settings = Settings()
+    """What the settings files say. `comparison` has taken its part of that already."""
+    limits: Limits | None = None
+    """These take the place of the run's."""
+
+    @property
+    def to_run(self) -> list[Label]:
+        """The labels that the settings do not skip. The last one reports missed expectations."""
+        return [label for label in self.labels if not self.settings.reason("skip", label.mode)]
+
+    def only(self, label: Label, among: Sequence[Label] | None = None) -> "Batch":
+        """One check alone, where those `among` the batch's will run, or else all of them."""
+        whole = self if among is None else self._replace(labels=list(among))
+        is_last = [label] == whole.to_run[-1:]
+        settings = self.settings if is_last else self.settings.without("expect")
+        return self._replace(labels=[label], settings=settings)
+
+    def overruled(self, given: Mapping[str, Any], fallback: Limits) -> "Batch":
+        """With the `engine`, `timeout` and `memory` that were given, before those from files."""
+        seconds, mebibytes = (
+            given.get(key) or self.settings.get(key) or default
+            for key, default in zip(("timeout", "memory"), fallback, strict=True)
+        )
+        engine = given.get("engine")
+        comparison = replace(self.comparison, engine=engine) if engine else self.comparison
+        return self._replace(comparison=comparison, limits=Limits(seconds, mebibytes))  # type: ignore[arg-type]
 
     def checks(self) -> Iterator[Check]:
         """One for each label. Raises `NewgroundError` if the files cannot be read."""
@@ -62,31 +92,71 @@ def plan_tests(
     options: Sequence[str] = (),
 ) -> list[Batch]:
     """The checks of `newground test`. `options` go into each command that repeats a check."""
-    chosen = chosen_modes(modes, rewriter)
-    suites = dict.fromkeys(folders, chosen)
+    named = chosen_modes(modes, rewriter) if modes or rewriter is not None else None
+    project = project_settings()
+    offered = dict.fromkeys(folders, (EXTERNAL, *MODES))
     if not folders:
+        # What a project says of its own programs would spoil the bundled ones.
+        project = project.without("constants", "project", "parts", "costs")
         aggregates, rules = bundled_suites()
-        suites = {
-            aggregates: [m for m in chosen if m == EXTERNAL or MODES[m].grounding == NO_GROUND],
-            rules: [m for m in chosen if m == EXTERNAL or MODES[m].grounding != NO_GROUND],
+        offered = {
+            aggregates: (EXTERNAL, *(m for m in MODES if MODES[m].grounding == NO_GROUND)),
+            rules: (EXTERNAL, *(m for m in MODES if MODES[m].grounding != NO_GROUND)),
         }
-    batches = []
-    for case in select(discover([folder for folder, own in suites.items() if own]), patterns):
-        name = case.name if "/" not in case.name and case.folder != case.root else None
-        place = ["--folder", str(case.root if name else case.folder)] * bool(folders)
-        place += ["--select", name] if name else []
-        command = f"newground test {shlex.join([*place, *options])}"
+    roots = [root for root, own in offered.items() if set(own).intersection(named or own)]
+    suites = Suites()
+    batches: list[Batch] = []
+    for case in select(discover(roots), patterns):
+        settings, problem, second = project | suites.above(case.folder), case.problem, None
+        try:
+            settings |= case_settings(case)
+            second = _second_encoding(case, settings)
+        except NewgroundError as error:
+            settings, problem = settings.without("skip"), str(error)
+        if second and case.encoding and second.samefile(case.encoding):
+            continue  # it is the other side of its neighbour
+        command = f"newground test {shlex.join([*_place(case, bool(folders)), *options])}"
         for instance in case.instances or [None]:
             shown = instance.relative_to(case.folder).as_posix() if instance else None
+            own = settings.of_instance(shown)
+            common = (instance,) if instance else ()
+            batch = Batch(
+                [], common, case.encoding, None, own.fill(comparison), rewriter, problem, own
+            )
+            if second and rewriter is None:
+                pair = [Label(case.name, shown, AGAINST, command)]
+                batches.append(batch._replace(labels=pair, right=second))
+                batch = batch._replace(settings=own.without("expect"))
+                if not named and not own.get("modes"):
+                    continue
             labels = [
                 Label(case.name, shown, mode, f"{command} {shlex.join(choose(mode, rewriter))}")
-                for mode in suites[case.root]
+                for mode in named or expand_modes(own.get("modes") or ())
+                if mode in offered[case.root]
             ]
-            common = (instance,) if instance else ()
-            batches.append(
-                Batch(labels, common, case.encoding, None, comparison, rewriter, case.problem)
-            )
+            batches += [batch._replace(labels=labels)] * bool(labels)
     return batches
+
+
+def _second_encoding(case: Case, settings: Settings) -> Path | None:
+    entry = settings.entry(AGAINST)
+    if entry is None or case.encoding is None:
+        return None
+    path: Path = case.folder / entry.value
+    if not path.is_file():
+        raise entry.place.error(f"the second encoding {path} does not exist")
+    if not case.encoding.exists():
+        return None
+    if path.samefile(case.encoding) and all(map(path.samefile, encodings_in(case.folder))):
+        raise entry.place.error(f"{path} is the first encoding; name another file")
+    return path
+
+
+def _place(case: Case, has_folder: bool) -> list[str]:
+    """The options that choose the case."""
+    name = case.name if "/" not in case.name and case.folder != case.root else None
+    place = ["--folder", str(case.root if name else case.folder)] * has_folder
+    return [*place, "--select", name] if name else place
 
 
 def chosen_modes(modes: Sequence[str], rewriter: str | None) -> list[str]:
@@ -121,6 +191,8 @@ def plan_comparison(
                 f"{path}: the folder has no .lp or .asp file to use as an instance"
             )
         files += found
+    settings = project_settings()
+    comparison = settings.fill(comparison)
     batches = []
     each: list[tuple[Path, ...]] = [(path,) for path in files]
     for common in each or [()]:
@@ -130,5 +202,7 @@ def plan_comparison(
         ]
         again = f"newground check {shlex.join([*words, *options])}"
         label = Label(f"{left} vs {right}", str(common[0]) if common else None, None, again)
-        batches.append(Batch([label], (*extras, *common), left, right, comparison))
+        batches.append(
+            Batch([label], (*extras, *common), left, right, comparison, settings=settings)
+        )
     return batches

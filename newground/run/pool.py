@@ -4,6 +4,7 @@ Workers are started afresh and never forked. So they work from a script with no 
 from a notebook and from a process that has threads, which `multiprocessing` pools do not.
 """
 
+import atexit
 import os
 import shutil
 import signal
@@ -13,7 +14,7 @@ import tempfile
 import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from multiprocessing.connection import Pipe, wait
 from pathlib import Path
 from typing import Any, Generic, NamedTuple, Self, TypeVar
@@ -224,6 +225,29 @@ class Pool:
         return each.reply(
             Failure("undecided", job.limits.out_of_time if job.limits.seconds else "")
         )
+
+
+_idle_pools: list[Pool] = []
+os.register_at_fork(after_in_child=_idle_pools.clear)
+
+
+@atexit.register
+def _close_idle_pools() -> None:
+    for pool in _idle_pools:
+        pool.close()
+
+
+@contextmanager
+def borrowed_pool() -> Iterator[Pool]:
+    """A pool of one worker, which stays for the next caller. Each thread gets its own."""
+    try:
+        pool = _idle_pools.pop()
+    except IndexError:
+        pool = Pool(1)
+    try:
+        yield pool
+    finally:
+        _idle_pools.append(pool)
 
 
 def _next(

@@ -1,0 +1,31 @@
+"""`pytest --newground FOLDER`. pytest loads this on every start, so it holds only the options."""
+
+import pytest
+
+_OPTIONS = {
+    "newground": ("FOLDER", "Make each check of the cases in this folder a test."),
+    "newground_mode": ("MODE", "Check this built-in rewriting. The default is all of them."),
+    "newground_rewriter": ("CMD", "Check this tool in place of the modes."),
+}
+
+
+def pytest_addoption(parser: pytest.Parser) -> None:
+    group = parser.getgroup("newground", "checking answer set programs")
+    for name, (metavar, text) in _OPTIONS.items():
+        flag = f"--{name.replace('_', '-')}"
+        if name == "newground_rewriter":
+            group.addoption(flag, metavar=metavar, help=text)
+            parser.addini(name, text)
+        else:
+            group.addoption(flag, action="append", metavar=metavar, help=text)
+            parser.addini(name, text, "args")
+
+
+def pytest_configure(config: pytest.Config) -> None:
+    if config.getoption("newground") or config.getini("newground"):
+        from newground.pytest_items import Suite
+
+        config.addinivalue_line("markers", "newground: a check of an answer set program")
+        config.pluginmanager.register(Suite(config), "newground-suite")
+    elif config.getoption("newground_mode") or config.getoption("newground_rewriter"):
+        raise pytest.UsageError("--newground-mode and --newground-rewriter need --newground FOLDER")
