@@ -1,6 +1,8 @@
 """A solver for one program's answer sets, extended by the circuit nodes that are asked about."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
 
 from clingo import Backend
 
@@ -31,6 +33,14 @@ class Encoding:
     def refute(self, literals: Iterable[int]) -> None:
         """Tell the solver that these, which it has been asked about, never hold."""
         self._refuted += literals
+
+    @contextmanager
+    def varied(self) -> Iterator[None]:
+        """Find answer sets that differ widely from each other. clasp's seed is fixed."""
+        configuration: Any = self._solver.control.configuration.solver
+        usual, configuration.sign_def = configuration.sign_def, "rnd"
+        yield
+        configuration.sign_def = usual
 
     def find(
         self, goal: int, nodes: Sequence[int], atoms: Sequence[int], conflicts: int

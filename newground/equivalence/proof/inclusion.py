@@ -1,14 +1,16 @@
 """Search one program for an answer set that the other lacks, or has only at a higher cost."""
 
 from collections import deque
-from collections.abc import Generator, Iterable
+from collections.abc import Generator, Iterator, Mapping
 from functools import cached_property
 from typing import NamedTuple
 
 from newground.equivalence.ground import Visible, is_cheaper
 from newground.equivalence.proof.circuit import FALSE, TRUE
 from newground.equivalence.proof.encoding import Encoding
+from newground.equivalence.proof.needs import needed_atoms
 from newground.equivalence.proof.sides import Group, Side
+from newground.equivalence.proof.sweeping import sweep
 from newground.equivalence.proof.valuation import Valuation
 from newground.equivalence.solving import GaveUp, Oracle, Task
 from newground.errors import Undecided
@@ -32,12 +34,9 @@ class Inclusion:
         self._circuit = source.circuit
         # What the source's own conditions rule out needs no proof.
         self._never = {FALSE, *self._circuit.disjuncts(source.failures)}
-        self._strategies: dict[Group, set[frozenset[int]]] = {
-            group: set() for group in target.groups
-        }
-        self._later_failures: dict[Group, int] = dict.fromkeys(target.groups, TRUE)
-        self._unstarted: list[Group] = []
-        self._questions: deque[_Question] = deque()
+        self._values = target.values
+        self._strategies: set[tuple[Group, frozenset[int]]] = set()
+        self._later_failures: dict[Group, int] = {}
         self._mismatches = {self._circuit.input(): literal for literal in source.mismatches}
         self.is_satisfiable: bool | None = None
 
@@ -54,20 +53,18 @@ class Inclusion:
 
     def search(self) -> Generator[None, None, Visible | None]:
         """Return a projected answer set that shows the difference. Yields between steps."""
-        self._pose_first_questions()
+        questions, postponed = deque(self._first_questions()), deque[_Question]()
         size, conflicts = _FIRST_BATCH, _FIRST_CONFLICTS
-        while self._unstarted:  # any answer set gives these groups their first strategy
-            try:
-                if (found := self._find([TRUE], conflicts)) is None:
-                    return None
-                if (visible := self._consult(found[1], [])) is not None:
-                    return visible
-            except GaveUp:
-                conflicts *= 2
-            yield
-        conflicts = _FIRST_CONFLICTS
-        questions, postponed = self._questions, deque[_Question]()
+        is_swept = False
         while questions or postponed:
+            if postponed and not is_swept:
+                is_swept = True
+                with self._encoding.varied():
+                    merged = yield from sweep(self._source, self._target, self._encoding)
+                if merged is not None:
+                    self._values = merged
+                    questions, postponed = deque(self._first_questions()), deque()
+                    continue
             if not questions:
                 questions += postponed
                 postponed.clear()
@@ -103,29 +100,35 @@ class Inclusion:
         atoms = [*ground.atoms.values(), *ground.cost_atoms]
         return self._encoding.find(self._circuit.any(nodes), nodes, atoms, conflicts)
 
-    def _pose_first_questions(self) -> None:
+    def _first_questions(self) -> Iterator[_Question]:
         source, target = self._source.ground, self._target.ground
-        fixed, *others = self._target.groups
-        if (
-            source.facts - target.facts - target.atoms.keys()
-            or target.facts - source.facts - source.atoms.keys()
-        ):
-            self._questions.append(_Question(TRUE, fixed))
-        self._questions += (_Question(node, fixed) for node in self._mismatches)
-        for group in (fixed, *others):
-            # The first strategy for open atoms is to copy the source's atoms of the same name.
-            if group is fixed or not self._target.namesakes.isdisjoint(group.open_atoms):
-                failures = [self._target.failures[index] for index in group.conditions]
-                self._ask(group, failures, self._target.values)
-            else:
-                self._unstarted.append(group)
+        self._strategies.clear()
+        self._later_failures = dict.fromkeys(self._target.groups, TRUE)
+        fixed = self._target.groups[0]
+        if any(a.facts - b.facts - b.atoms.keys() for a, b in ((source, target), (target, source))):
+            yield _Question(TRUE, fixed)
+        yield from (_Question(node, fixed) for node in self._mismatches)
+        for group in self._target.groups:
+            self._task.pace()
+            # The first strategy copies the source's atoms of the same name, if there are any.
+            values = self._values
+            if group is not fixed and self._target.namesakes.isdisjoint(group.open_atoms):
+                values = self._follow(
+                    group, needed_atoms(self._circuit, self._target.structure, group, values)
+                )
+            yield from (_Question(node, group) for node in self._possible(group, values))
 
-    def _ask(self, group: Group, failures: Iterable[int], values: Valuation) -> None:
-        self._questions += (
-            _Question(node, group) for node in self._possible(group, failures, values)
-        )
+    def _follow(self, group: Group, strategy: Mapping[int, int]) -> Valuation:
+        values = Valuation(self._circuit, self._target.structure, self._values)
+        for layer in group.layers:
+            values.derive(layer, strategy)
+        return values
 
-    def _possible(self, group: Group, failures: Iterable[int], values: Valuation) -> list[int]:
+    def _possible(self, group: Group, values: Valuation) -> list[int]:
+        """The ways in which the group may fail under these values."""
+        failures = map(values.failure, group.conditions.values())
+        if values is self._target.values:
+            failures = map(self._target.failures.__getitem__, group.conditions)
         costlier = [self._costlier(values)] if group.has_cost else []
         return [n for n in self._circuit.disjuncts([*failures, *costlier]) if n not in self._never]
 
@@ -149,22 +152,15 @@ class Inclusion:
         answer = self._oracle.ask(visible, self._target.open_atoms)
         if answer is None or is_cheaper(source.cost(model), answer[0]):
             return visible
-        unstarted, self._unstarted = dict.fromkeys(self._unstarted), []
-        for group in dict.fromkeys([*unstarted, *failing]):
+        for group in dict.fromkeys(failing):
             chosen = frozenset(answer[1].intersection(group.open_atoms))
-            if chosen in self._strategies[group]:
+            if (group, chosen) in self._strategies:
                 raise Undecided(
                     "the proof and clasp disagree on an answer set; use --engine enumerate"
                 )
-            self._strategies[group].add(chosen)
-            values = self._target.under_strategy(group, chosen)
-            failures = map(values.failure, group.conditions.values())
-            if group in unstarted:
-                self._ask(group, failures, values)
-            else:
-                failure = self._circuit.any(self._possible(group, failures, values))
-                self._later_failures[group] = self._circuit.all(
-                    [self._later_failures[group], failure]
-                )
+            self._strategies.add((group, chosen))
+            ways = self._possible(group, self._follow(group, dict.fromkeys(chosen, TRUE)))
+            failure = self._circuit.any(ways)
+            self._later_failures[group] = self._circuit.all([self._later_failures[group], failure])
             self._task.pace()
         return None

@@ -114,9 +114,3 @@ class Side:
             groups[number[anchor] if anchor else 0].conditions[index] = condition
         groups[number[cost_anchor] if cost_anchor else 0].has_cost = True
         return list(groups.values())
-
-    def under_strategy(self, group: Group, chosen: frozenset[int]) -> Valuation:
-        values = Valuation(self.circuit, self.structure, self.values)
-        for layer in group.layers:
-            values.derive(layer, chosen)
-        return values

@@ -1,11 +1,13 @@
 """A program's atoms as circuit nodes, and the nodes that say that it rejects those values."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 
 from newground.equivalence.proof.circuit import FALSE, TRUE, Circuit, Clause
 from newground.equivalence.proof.fixpoint import least_fixpoint
 from newground.equivalence.proof.structure import Condition, Layer, Structure
 from newground.syntax.aspif import GroundRule
+
+_NO_CHOICE: Mapping[int, int] = {}
 
 
 class Valuation(dict[int, int]):
@@ -32,36 +34,43 @@ class Valuation(dict[int, int]):
             return list(nodes)
         return [self._circuit.at_least(zip(nodes, rule.weights, strict=True), rule.bound)]
 
-    def derive(self, layer: Layer, chosen: Collection[int] = ()) -> None:
+    def derive(self, layer: Layer, chosen: Mapping[int, int] = _NO_CHOICE) -> None:
         """Give the layer's atoms the values that their rules derive.
 
-        For an open layer, `chosen` is a strategy: it settles choices, disjunctions and negation
-        within the layer.
+        For an open layer, `chosen` is a strategy: each atom's node in it settles choices,
+        disjunctions and negation within the layer.
         """
         circuit, inside = self._circuit, set(layer.atoms)
         rules = [
-            (atom, rule)
+            (atom, rule, gate)
             for atom in layer.atoms
             for rule in self._structure.defining[atom]
-            if atom in chosen or not (rule.is_choice or len(rule.head) > 1)
+            if (gate := chosen.get(atom, FALSE) if rule.is_choice or rule.head[1:] else TRUE)
+            != FALSE
         ]
         for atom in layer.atoms:
-            self.assign(atom, TRUE if atom in chosen else FALSE)
-        if all(inside.isdisjoint(rule.body) for _, rule in rules):
+            self.assign(atom, chosen.get(atom, FALSE))
+        if all(inside.isdisjoint(rule.body) for _, rule, _ in rules):
             bodies: dict[int, list[int]] = {atom: [] for atom in layer.atoms}
-            for atom, rule in rules:
-                bodies[atom].append(circuit.all(self._body(rule)))
+            for atom, rule, gate in rules:
+                bodies[atom].append(circuit.all([gate, *self._body(rule)]))
             nodes = {atom: circuit.any(own) for atom, own in bodies.items()}
         else:
-            nodes = least_fixpoint(circuit, inside, [self._clause(a, r, inside) for a, r in rules])
+            nodes = least_fixpoint(circuit, inside, [self._clause(*each, inside) for each in rules])
         for atom, node in nodes.items():
             self.assign(atom, node)
 
-    def _clause(self, head: int, rule: GroundRule, inside: Collection[int]) -> Clause:
-        pairs = list(zip(rule.body, rule.weights or [1] * len(rule.body), strict=True))
+    def _clause(self, head: int, rule: GroundRule, gate: int, inside: Collection[int]) -> Clause:
+        weights = rule.weights or [1] * len(rule.body)
+        bound = len(rule.body) if rule.weights is None else rule.bound
+        pairs = list(zip(rule.body, weights, strict=True))
         members = tuple(pair for pair in pairs if pair[0] in inside)
-        literals = tuple((self[x], weight) for x, weight in pairs if x not in inside)
-        return Clause(head, members, literals, len(pairs) if rule.weights is None else rule.bound)
+        literals = [(self[x], weight) for x, weight in pairs if x not in inside]
+        if gate != TRUE:  # so heavy that the others cannot do without it
+            heavy = max(sum(weights) - bound, 0) + 1
+            literals.append((gate, heavy))
+            bound += heavy
+        return Clause(head, members, tuple(literals), bound)
 
     def failure(self, condition: Condition) -> int:
         """A node that can be true exactly if these values break the condition."""

@@ -1,0 +1,1 @@
+nurse(1..2). days(4). shift(early).

@@ -1,0 +1,1 @@
+room(1..3). ball(1..6). horizon(30).

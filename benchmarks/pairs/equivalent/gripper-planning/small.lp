@@ -1,0 +1,1 @@
+room(1..2). ball(1..2). horizon(6).
