@@ -12,14 +12,15 @@ _MAX_NAMED = 10
 
 def merge(runs: Sequence[Run]) -> list[Result]:
     """Shards go back into the order of their run. Anything short of a whole run is refused."""
-    for index, run in enumerate(runs):
+    for run in runs:
         if not run.is_complete:
             what = f"shard {run.shard.number}/{run.shard.count}" if run.shard else "the run"
             raise NewgroundError(f"{run.path}: {what} was interrupted; run it again")
-        if not run.shard and run.results and any(run.results == r.results for r in runs[:index]):
-            raise NewgroundError(f"{run.path}: these results are given twice")
     shards = [(run, run.shard) for run in runs if run.shard]
     if not shards:
+        for index, run in enumerate(runs):
+            if run.results and any(run.results == other.results for other in runs[:index]):
+                raise NewgroundError(f"{run.path}: these results are given twice")
         return [result for run in runs for result in run.results]
     for run in runs:
         if not run.shard:

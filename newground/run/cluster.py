@@ -38,7 +38,8 @@ class ClusterPool(Pool):
         if not address.strip():  # Dask would start a cluster of its own
             raise NewgroundError("--scheduler: the address is empty")
         for name in ("distributed", "tornado", "asyncio"):  # they log what is raised here anyway
-            logging.getLogger(name).setLevel(logging.CRITICAL + 1)
+            logger = logging.getLogger(name)
+            logger.handlers, logger.propagate = [logging.NullHandler()], False
         try:
             self._client = _dask.Client(address, timeout=patience, set_as_default=False)
         except Exception as error:
@@ -60,7 +61,7 @@ class ClusterPool(Pool):
                 pending[self._submit(jobs)] = jobs
             if not pending:
                 return
-            with suppress(TimeoutError, _dask.CancelledError):
+            with suppress(TimeoutError, _dask.CancelledError), self._client.as_current():
                 _dask.wait(list(pending), _POLL_SECONDS, return_when="FIRST_COMPLETED")
             for future in [future for future in pending if future.done()]:
                 if (replies := self._fetch(future, pending[future])) is not None:

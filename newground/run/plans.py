@@ -126,9 +126,11 @@ def plan_tests(
             if second and rewriter is None:
                 pair = [Label(case.name, shown, AGAINST, command)]
                 batches.append(batch._replace(labels=pair, right=second))
-                batch = batch._replace(settings=own.without("expect"))
+                own = own.without("expect")
                 if not named and not own.get("modes"):
                     continue
+            if second:  # a difference that names no mode is the second encoding's
+                batch = batch._replace(settings=own.without(("expected_difference", "*")))
             labels = [
                 Label(case.name, shown, mode, f"{command} {shlex.join(choose(mode, rewriter))}")
                 for mode in named or expand_modes(own.get("modes") or ())

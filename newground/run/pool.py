@@ -1,6 +1,6 @@
 """Worker processes that are killed at their limit, and cost only their own job when they die.
 
-Workers are started afresh and never forked. So they work from a script with no `__main__` guard,
+By default workers are started afresh. So they work from a script with no `__main__` guard,
 from a notebook and from a process that has threads, which `multiprocessing` pools do not.
 """
 
@@ -21,6 +21,7 @@ from typing import Any, Generic, NamedTuple, Self, TypeVar
 
 from newground.results import Verdict
 from newground.run import worker
+from newground.run.forking import Fork, can_fork
 from newground.run.limits import Limits
 
 K = TypeVar("K")
@@ -56,21 +57,26 @@ class Reply(NamedTuple, Generic[K]):
 
 
 class _Worker:
-    def __init__(self) -> None:
+    _process: "Fork | subprocess.Popen[bytes]"
+
+    def __init__(self, may_fork: bool) -> None:
         self._folder = tempfile.mkdtemp(prefix="newground-")
         self.connection, theirs = Pipe()
         lifeline, self._lifeline = os.pipe()
         arguments = [str(theirs.fileno()), str(lifeline), self._folder, *map(str, sys.path)]
         with theirs, Path(self._folder, "log").open("wb") as log:
-            self._process = subprocess.Popen(
-                [sys.executable, "-P", "-c", _BOOT, *arguments],
-                stdin=subprocess.DEVNULL,
-                stdout=log,
-                stderr=log,
-                env={**os.environ, "TMPDIR": self._folder},
-                pass_fds=(theirs.fileno(), lifeline),
-                start_new_session=True,
-            )
+            if may_fork and can_fork():
+                self._process = Fork(theirs.fileno(), lifeline, self._folder, log.fileno())
+            else:
+                self._process = subprocess.Popen(
+                    [sys.executable, "-P", "-c", _BOOT, *arguments],
+                    stdin=subprocess.DEVNULL,
+                    stdout=log,
+                    stderr=log,
+                    env={**os.environ, "TMPDIR": self._folder},
+                    pass_fds=(theirs.fileno(), lifeline),
+                    start_new_session=True,
+                )
         os.close(lifeline)
         self.is_ready = False
         self.is_alive = True
@@ -158,7 +164,9 @@ class _Worker:
 class Pool:
     """Up to `size` workers, started when they are first needed."""
 
-    def __init__(self, size: int) -> None:
+    def __init__(self, size: int, may_fork: bool = False) -> None:
+        """Only a command, which owns its process, should say `may_fork`."""
+        self._may_fork = may_fork
         self._workers: list[_Worker | None] = [None] * size
 
     def __enter__(self) -> Self:
@@ -202,7 +210,7 @@ class Pool:
     def _alive(self, slot: int) -> _Worker:
         each = self._workers[slot]
         if each is None or not each.is_alive:
-            each = self._workers[slot] = _Worker()
+            each = self._workers[slot] = _Worker(self._may_fork)
         return each
 
     def _attend(self, slot: int, each: _Worker, has_message: bool) -> Reply[Any] | None:

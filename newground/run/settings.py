@@ -45,8 +45,10 @@ class Settings:
     def table(self, name: str) -> dict[str, Entry]:
         return {key[1]: entry for key, entry in self._entries.items() if key[0] == name}
 
-    def without(self, *names: str) -> "Settings":
-        return Settings({key: e for key, e in self._entries.items() if key[0] not in names})
+    def without(self, *names: str | tuple[str, str]) -> "Settings":
+        """Each name is that of a key or a table, or a table's with one of its keys."""
+        entries = self._entries.items()
+        return Settings({k: e for k, e in entries if k[0] not in names and k not in names})
 
     def reason(self, name: str, mode: str | None) -> Entry | None:
         """What `skip` or `expected_difference` says of a mode. The last match counts."""

@@ -35,6 +35,7 @@ function markChosen() {
 }
 
 byId("filters").addEventListener("input", filter);
+byId("mode").addEventListener("change", filter);
 byId("filters").addEventListener("submit", (event) => event.preventDefault());
 addEventListener("hashchange", markChosen);
 addEventListener("pageshow", () => {
