@@ -4,11 +4,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
-from clingo import Backend
+from clingo import Backend, HeuristicType
 
 from newground.equivalence.proof.circuit import TRUE, Gate, Guess, Loop, Threshold
 from newground.equivalence.proof.sides import Side
 from newground.equivalence.solving import Solver, Task
+
+_CONFLICTS_PER_GOAL = 10
 
 
 class Encoding:
@@ -17,10 +19,10 @@ class Encoding:
     def __init__(self, side: Side, task: Task) -> None:
         self._gates = side.circuit.gates
         self._task = task
-        self._solver = Solver(side.ground, task)
+        self._solver = Solver(side.ground, task, options=["--heuristic=Domain"])
         self._size = side.ground.size
         self._literals: dict[int, int] = {}
-        self._refuted: list[int] = []
+        self._retired: list[int] = []
         # A node that the program computes itself needs no rule.
         for literal, node in side.values.items():
             if node > TRUE:
@@ -29,10 +31,6 @@ class Encoding:
     def bind(self, node: int, literal: int) -> None:
         """Make an input stand for a literal of the program. Unbound inputs are false."""
         self._literals[node] = literal
-
-    def refute(self, literals: Iterable[int]) -> None:
-        """Tell the solver that these, which it has been asked about, never hold."""
-        self._refuted += literals
 
     @contextmanager
     def varied(self) -> Iterator[None]:
@@ -43,17 +41,32 @@ class Encoding:
         configuration.sign_def = usual
 
     def find(
-        self, goal: int, nodes: Sequence[int], atoms: Sequence[int], conflicts: int
+        self, goals: Sequence[int], nodes: Sequence[int], atoms: Sequence[int], conflicts: int
     ) -> tuple[set[int], set[int]] | None:
-        """An answer set in which `goal` holds: which of the nodes and atoms hold in it."""
+        """An answer set in which some goal holds: which of the nodes and atoms hold in it."""
         with self._solver.control.backend() as backend:
-            self._encode(backend, [goal, *nodes, *self._refuted])
-            for literal in self._refuted:
-                backend.add_rule([], [self._literal(literal)])
-        self._refuted.clear()
+            self._encode(backend, [*goals, *nodes])
+            for literal in self._retired:
+                backend.add_rule([], [literal])
+            is_asked = self._pose(backend, goals)
+        self._retired = [is_asked]
         read = [*map(self._literal, nodes), *atoms]
-        model = self._solver.solve([self._literal(goal)], read, conflicts)
-        return None if model is None else ({n for n in nodes if self._literal(n) in model}, model)
+        model = self._solver.solve([is_asked], read, conflicts + _CONFLICTS_PER_GOAL * len(goals))
+        if model is None:
+            self._retired += map(self._literal, goals)  # what never holds helps with later goals
+            return None
+        return {node for node in nodes if self._literal(node) in model}, model
+
+    def _pose(self, backend: Backend, goals: Sequence[int]) -> int:
+        """Have the solver try the goals one by one. Left alone, it would wander among the rest."""
+        is_asked, *tries = (self._new_atom() for _ in range(len(goals) + 1))
+        backend.add_rule([is_asked], choice=True)
+        backend.add_rule(tries, [is_asked], choice=True)
+        backend.add_rule([], [is_asked, *(-atom for atom in tries)])
+        for atom, goal in zip(tries, goals, strict=True):
+            backend.add_rule([], [atom, -self._literal(goal)])
+            backend.add_heuristic(atom, HeuristicType.True_, 1, 0, [])
+        return is_asked
 
     def _literal(self, literal: int) -> int:
         return self._literals[literal] if literal > 0 else -self._literals[-literal]

@@ -82,7 +82,6 @@ class Inclusion:
                 size = max(len(batch) // 4, 1)
             else:
                 if found is None:
-                    self._encoding.refute(nodes)
                     size = 2 * len(batch)
                 else:
                     true_nodes, model = found
@@ -98,7 +97,7 @@ class Inclusion:
     def _find(self, nodes: list[int], conflicts: int) -> tuple[set[int], set[int]] | None:
         ground = self._source.ground
         atoms = [*ground.atoms.values(), *ground.cost_atoms]
-        return self._encoding.find(self._circuit.any(nodes), nodes, atoms, conflicts)
+        return self._encoding.find(nodes, nodes, atoms, conflicts)
 
     def _first_questions(self) -> Iterator[_Question]:
         source, target = self._source.ground, self._target.ground

@@ -54,7 +54,7 @@ class _Classes:
 def sweep(
     source: Side, target: Side, encoding: Encoding
 ) -> Generator[None, None, Valuation | None]:
-    """The target's values with what agrees in every answer set of the source merged, if any does."""
+    """The target's values with what agrees in every answer set of the source merged, if any."""
     circuit = source.circuit
     known = {abs(node) for node in source.values.values()}
     fixed = {id(layer) for layer in target.structure.layers}
@@ -76,9 +76,8 @@ def sweep(
                 differ = [circuit.all([node, -partner]), circuit.all([-node, partner])]
                 found = None
                 with suppress(GaveUp):
-                    found = encoding.find(circuit.any(differ), classes.nodes, [], _CONFLICTS)
+                    found = encoding.find(differ, classes.nodes, [], _CONFLICTS)
                     if found is None:
-                        encoding.refute(differ)
                         values.assign(atom, partner)
                         is_merged = True
                 yield
