@@ -70,7 +70,7 @@ def command(left: Path, right: Path, out: Path | None, **options: Any) -> None:
     terminal = Terminal(len(problem.sizes), stream, "sizes")
     for warning in warnings:
         terminal.say(f"warning: {warning}", sys.stderr)
-    with suppress(KeyboardInterrupt), terminal, Pool(1) as pool:
+    with suppress(KeyboardInterrupt), terminal, Pool(1, may_fork=True) as pool:
         for finding in grow(problem, pool, limits):  # noqa: B007
             terminal.advance()
         if finding.instance is None:

@@ -1,6 +1,7 @@
 """The search itself, as it runs in a worker."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache
 
@@ -8,7 +9,7 @@ import clingo
 from clingo import Symbol, SymbolType
 
 from newground.equivalence import Judge
-from newground.errors import NewgroundError
+from newground.errors import NewgroundError, Undecided
 from newground.explore.failures import failure_of
 from newground.results import Result
 from newground.run import worker
@@ -32,6 +33,8 @@ from .space import Bound, Space
 from .values import constant_values, given_value, mentioned_values
 
 MINIMISING_SECONDS = 10.0
+_LISTABLE_ATOMS = 8
+"""With more input atoms than this, enumeration only takes time away from the proof."""
 
 
 def search(problem: Problem, sizes: range, finding: Finding) -> Finding:
@@ -146,11 +149,21 @@ class _Searcher:
         if not self._needs_facts:
             if (choice := self._space.choice(bound)) is None:
                 return None
-            if (witness := self._judge(self._with_choice(choice)).witness) is None:
+            if (witness := self._judge_all(bound.domain, choice).witness) is None:
                 return None
             if self._differ_on(facts := self._space.instance_in(witness.atoms)):
                 return facts
         return next(filter(self._differ_on, self._space.instances(bound)), None)
+
+    def _judge_all(self, domain: Domain, choice: str) -> Result:
+        check = self._with_choice(choice)
+        width = len(domain.integers) + len(domain.terms)
+        atoms = sum(width**each.arity for each in self._problem.inputs)
+        if check.comparison.engine == "auto" and atoms > _LISTABLE_ATOMS:
+            with suppress(Undecided):
+                proof = replace(check.comparison, engine="prove")
+                return self._judge(replace(check, comparison=proof))
+        return self._judge(check)
 
     def _with_choice(self, choice: str) -> Check:
         """One check for all instances. It can find too much, but never too little."""

@@ -111,6 +111,6 @@ def _in_terms(terms: Iterable[Term], is_bound: bool = False) -> Iterator[tuple[T
         if not contains(term, Kind.VARIABLE, Kind.INTERVAL, Kind.POOL, Kind.CALL):
             yield term, is_bound
         elif term.kind in (Kind.OPERATION, Kind.INTERVAL):
-            yield from _in_weights(term.arguments, is_bound or term.kind is Kind.INTERVAL)
+            yield from _in_weights(term.arguments, is_bound)
         else:
             yield from _in_terms(term.arguments, is_bound)
