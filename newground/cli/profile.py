@@ -69,7 +69,7 @@ def command(sweep: str | None, csv: Path | None, plot: Path | None, **options: A
     terminal = Terminal(len(trials), sys.stderr if csv == STANDARD_OUTPUT else sys.stdout, "rows")
     with suppress(KeyboardInterrupt), terminal:
         for trial in trials:
-            rows.append(measure(trial, limits))
+            rows.append(measure(trial, trial.batch.overruled(options, limits).limits or limits))
             terminal.advance()
 
     name = swept.name if swept else None

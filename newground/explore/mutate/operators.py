@@ -16,7 +16,7 @@ from newground.syntax.rules import (
     Literal,
     Rule,
 )
-from newground.syntax.terms import Kind, Term, constant, total
+from newground.syntax.terms import Kind, Term, constant
 
 Change = tuple[str, Any]
 """What was done, and the node that results."""
@@ -122,8 +122,9 @@ def _is_number(term: Term) -> bool:
 
 def _shifts(term: Term) -> Iterator[Change]:
     for step in (-1, 1):
-        new = constant(int(term.name) + step) if _is_number(term) else total([term, constant(step)])
-        yield f"shift {term} to {new}".replace("+-", "-"), new
+        computed = Term(Kind.OPERATION, f"({{}}{step:+})", (term,))
+        new = constant(int(term.name) + step) if _is_number(term) else computed
+        yield f"shift {term} to {new}", new
 
 
 def _shifted_constants(terms: tuple[Term, ...]) -> Iterator[Change]:

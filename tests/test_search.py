@@ -1,0 +1,271 @@
+import os
+import random
+import select
+import signal
+import subprocess
+import sys
+import time
+from itertools import combinations
+from pathlib import Path
+
+import clingo
+import pytest
+
+from newground.errors import NewgroundError
+from newground.explore.search import Finding, Problem, read_guide
+from newground.explore.search.searcher import search
+from newground.options import Comparison
+from newground.syntax.directives import parse_signature
+from newground.syntax.reading import read
+
+KEEP = "{ keep(X,Y) } :- edge(X,Y).\n"
+PAIRWISE = KEEP + ":- keep(X,Y), keep(X,Z), Y < Z.\n"
+COUNTED = KEEP + ":- edge(X,_), #count{ Y : keep(X,Y) } > 1.\n"
+LOOPS_FORGOTTEN = KEEP + ":- edge(X,_), #count{ Y : keep(X,Y), X != Y } > 1.\n"
+ENDLESS = "d(X,0) :- edge(X,_). d(Y,N+1) :- d(X,N), edge(X,Y)."
+
+
+def find(left, right, inputs, assume=None, size=3, values=(), **comparison):
+    problem = Problem(
+        read(left),
+        read(right),
+        tuple(map(parse_signature, inputs.split())),
+        Comparison(**comparison),
+        size,
+        assume and read(assume, name="assume.lp"),
+        values,
+    )
+    return search(problem, problem.sizes, Finding())
+
+
+def smallest(*arguments, **options):
+    finding = find(*arguments, **options)
+    assert finding.failure is None
+    assert finding.is_smallest or finding.instance is None
+    return None if finding.instance is None else " ".join(finding.instance)
+
+
+@pytest.mark.parametrize(
+    ("left", "right", "inputs", "expected"),
+    [
+        ("a.", "b.", "", ""),
+        ("q :- p(X), p(Y), X < Y.", "q :- p(X), p(Y), X != Y.", "p/1", None),
+        ("q :- #count{X : p(X)} > 2.", "q :- #count{X : p(X)} > 3.", "p/1", "p(1) p(2) p(3)"),
+        ("q(X) :- p(X), X != red.", "q(X) :- p(X).", "p/1", "p(red)"),
+        ('q :- p("a b").', ":- p(X), X != X.", "p/1", 'p("a b")'),
+        ("q(X) :- p(X), X >= 18.", "q(X) :- p(X), X > 18.", "p/1", "p(18)"),
+        ("q(X) :- p(X), X < 1.", ":- p(X), X != X.", "p/1", "p(0)"),
+        ("#const k=7. q :- p(k).", ":- p(X), X != X.", "p/1", "p(7)"),
+        ("q :- #sum{X : p(X)} >= 0.", "q :- #sum+{X : p(X)} >= 0.", "p/1", "p(-1)"),
+        ("q(R) :- c(A), A = (R,C).", "q(R) :- c((R,R)).", "c/1", ("c((1,2))", "c((2,1))")),
+        ("{a}. :~ a, p(X). [1]", "{a}. :~ a, p(X). [1,X]", "p/1", "p(1) p(2)"),
+        ("a;b :- p(X).", "a :- p(X), not b. b :- p(X), not a.", "p/1", None),
+        (
+            "a;b :- p. a :- b, r. b :- a, r.",
+            "1{a;b}1 :- p. a :- b, r. b :- a, r.",
+            "p/0 r/0",
+            "p r",
+        ),
+        ("q(X) :- -p(X).", "q(X) :- -p(X), X != 2.", "-p/1", "-p(2)"),
+        ("a :- #sum{1 : a; 1,X : p(X)} >= 1.", "a :- p(X).", "p/1", None),
+        ("a :- #count{a : a; X : p(X)} >= 1.", "{a}. :- not a, p(X).", "p/1", ""),
+        # Given and derived atoms of one predicate are told apart.
+        ("{p(1)}. q :- p(2).", "{p(1)}. q :- p(2), p(1).", "p/1", "p(2)"),
+        ("{p}.", "{p}. :- not p.", "p/0", ""),
+        ("p :- r. :- p, not r.", "p :- r.", "p/0 r/0", "p"),
+        # With chosen inputs, gringo would declare these externals for every instance.
+        ("#external x : p(X). [true]", "x :- p(X).", "p/1", None),
+        ("#external x : p(X). [true]", "x.", "p/1", ""),
+        ("#external p. [free]", "{p}.", "p/0", None),
+        ("{a}. #edge (X,Y) : e(X,Y), a.", "{a}. :- a, e(X,X).", "e/2", "e(1,2) e(2,1)"),
+        # Without #show of the inputs, different instances must not cover for each other.
+        ("q :- p. #show q/0.", "q :- not p. #show q/0.", "p/0", ""),
+        ("q :- p. #show q/0.", "r :- p. q :- r.", "p/0", None),
+        ("#show. #show 1 : p.", "#show. #show 1 : not p.", "p/0", ""),
+    ],
+)
+def test_smallest_instance(left, right, inputs, expected):
+    allowed = expected if isinstance(expected, tuple) else (expected,)
+    assert smallest(left, right, inputs) in allowed
+
+
+def test_each_instance_has_its_own_optimum():
+    left = "{a}. :~ a. [1] :~ p(X). [5,X]"
+    assert smallest(left, "{a}. :~ a. [2] :- p(X), X != X.", "p/1", costs="optimal") is None
+    assert smallest(left, "{a}. :~ a, not p(1). [1] :~ p(1). [5]", "p/1", costs="optimal") == "p(1)"
+
+
+def test_further_values():
+    assert smallest("q :- p(X), X+0 = X.", "q :- p(X).", "p/1") is None
+    assert smallest("q :- p(X), X+0 = X.", "q :- p(X).", "p/1", values=("a",)) == "p(a)"
+
+
+def answer_sets(text):
+    control = clingo.Control(["0", "--eq=0"], logger=lambda *_: None)
+    control.add(text)
+    control.ground()
+    with control.solve(yield_=True) as models:
+        return {frozenset(model.symbols(shown=True)) for model in models}
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_agrees_with_trying_every_instance(seed):
+    rng = random.Random(seed)
+    heads = ["a(X)", "b(X)", "{a(X)}", "a(X);b(X)", "p(X)", ""]
+    literals = ["a(X)", "not a(X)", "not b(X)", "p(X)", "not p(X)", "X < Y", "2 {a(Z) : p(Z)}"]
+
+    def rule():
+        return f"{rng.choice(heads)} :- e(X,Y), {', '.join(rng.sample(literals, 2))}."
+
+    common = rule() + rule() + "#show a/1. :- p(X), not p(X)."
+    left, right = common + rule(), common + rule()
+    atoms = ["p(1)", "p(2)", "e(1,1)", "e(1,2)", "e(2,1)", "e(2,2)"]
+
+    def differ(facts):
+        instance = "".join(f"{fact}." for fact in facts)
+        return answer_sets(instance + left) != answer_sets(instance + right)
+
+    def size(facts):
+        return len(set("".join(facts)) & set("12")), len(facts)
+
+    instances = (facts for n in range(7) for facts in combinations(atoms, n))
+    expected = next(filter(differ, sorted(instances, key=size)), None)
+    found = find(left, right, "p/1 e/2", size=2).instance
+    assert found is None if expected is None else differ(found) and size(found) == size(expected)
+
+
+def test_assumptions_have_helpers_of_their_own():
+    no_loops = "keep(X) :- edge(X,X). :- keep(X)."
+    assert smallest(PAIRWISE, LOOPS_FORGOTTEN, "edge/2", no_loops) is None
+    assert smallest("q :- p(X).", "q :- p(X), not r.", "p/1", "r. :- not r.") is None
+
+
+def test_the_smallest_instance_stays_valid():
+    symmetric = ":- edge(X,Y), not edge(Y,X)."
+    found = smallest(PAIRWISE, LOOPS_FORGOTTEN, "edge/2", symmetric)
+    assert found in ("edge(1,1) edge(1,2) edge(2,1)", "edge(1,2) edge(2,1) edge(2,2)")
+
+
+def test_assumptions_see_constants_and_only_the_given_facts():
+    assert (
+        smallest("#const n=2. q :- p(X).", ":- p(X), X != X.", "p/1", ":- p(X), X != n.") == "p(2)"
+    )
+    assert smallest("p(1). q :- p(2).", "p(1).", "p/1", ":- p(1).") == "p(2)"
+
+
+def test_assumptions_can_make_grounding_finite():
+    assert smallest(ENDLESS, ENDLESS, "edge/2", ":- edge(X,Y), X >= Y.") is None
+
+
+@pytest.mark.parametrize(
+    ("assume", "cause"),
+    [
+        (":- keep(X,X).", "assume.lp:1: keep/2 is neither an input"),
+        ("\nedge(1,2).", "assume.lp:2: assumptions cannot derive the input edge/2"),
+        (":~ edge(X,Y). [1]", "without directives"),
+        (":- not edge(X,X).", "unsafe"),
+    ],
+)
+def test_bad_assumptions(assume, cause):
+    verdict, message = find(PAIRWISE, COUNTED, "edge/2", assume).failure
+    assert verdict == "error"
+    assert cause in message
+
+
+def test_a_forgotten_input_is_named():
+    (warning,) = find("q :- p, r.", "q :- r.", "p/0").warnings
+    assert "r/0 is neither an input" in warning
+
+
+def test_guide(write):
+    text = "% a comment.\ninput: n -> integer. input: p/2.\noutput:\n -q/1.\nassumption: n > 0.\n"
+    guide = read_guide(write("g.ug", text), ["n=3"], [])
+    assert (guide.inputs, guide.outputs) == ([("p", 2)], [("-q", 1)])
+    assert len(guide.warnings) == 1
+    assert "g.ug:5: not honoured: assumption: n > 0." in guide.warnings[0]
+
+
+@pytest.mark.parametrize(
+    ("text", "constants", "cause"),
+    [
+        ("input: n -> integer.", [], "-c n=VALUE"),
+        ("input: n -> integer.", ["n=a"], "declared as integer"),
+        ("input: p/x.", [], "not a predicate"),
+        ("input p/2.", [], "write it like"),
+    ],
+)
+def test_bad_guide(write, text, constants, cause):
+    with pytest.raises(NewgroundError, match=f"g.ug:1: .*{cause}"):
+        read_guide(write("g.ug", text), constants, [read("p(1..n).")])
+
+
+@pytest.fixture
+def run(cli, write):
+    def run(left, right, *options):
+        write("l.lp", left), write("r.lp", right)
+        return cli("search", "l.lp", "r.lp", *options)
+
+    return run
+
+
+def test_the_instance_replays(run, cli, write):
+    write("g.ug", "input: edge/2. input: n -> integer. output: keep/2. assumption: n > 0.")
+    right = LOOPS_FORGOTTEN.replace("> 1", "> n")
+    found = run(PAIRWISE, right, "--guide", "g.ug", "-c", "n=1", "--out", "i.lp")
+    assert found.returncode == 1
+    assert "smallest instance: edge(" in found.stdout
+    assert "rejects it at l.lp:2" in found.stdout
+    assert "g.ug:1: not honoured: assumption" in found.stderr
+    assert cli(*found.stdout.split("again: newground")[1].split()).returncode == 1
+
+
+def test_no_difference_names_the_bound(run, tmp_path):
+    found = run(PAIRWISE, COUNTED, "--input", "edge/2", "--max-size", "4", "--out", "i.lp")
+    assert found.returncode == 0
+    assert "up to size 4, on any instance of edge/2 over the integers 1..4" in found.stdout
+    assert not (tmp_path / "i.lp").exists()
+
+
+@pytest.mark.parametrize("limit", [("--timeout", "0.7"), ("--memory", "40")])
+def test_a_limit_is_no_pass(run, limit):
+    found = run(ENDLESS, ENDLESS, "--input", "edge/2", *limit)
+    assert found.returncode == 3
+    assert "at size 1: the " in found.stdout
+    assert f"raise it with {limit[0]}" in found.stdout
+    assert "no difference up to size 0" in found.stdout
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ([], "--input or --guide"),
+        (["--input", "egde/2"], "neither program has the input egde/2; they only read edge/2"),
+        (["--input", "edge/2", "--assume", "never.lp"], "admit no instance"),
+        (["--input", "edge/2", "--out", "l.lp"], "reads this file"),
+        (["--input", "edge/2", "--value", "X"], "--value X"),
+        (["--guide", "missing.ug"], "cannot read"),
+    ],
+)
+def test_bad_usage(run, write, options, cause):
+    write("never.lp", ":- edge(X,Y). :- not edge(1,1).")
+    found = run(PAIRWISE, COUNTED, *options)
+    assert found.returncode == 2
+    assert cause in found.stdout + found.stderr
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
+@pytest.mark.parametrize(("number", "code"), [(signal.SIGINT, 130), (signal.SIGKILL, -9)])
+def test_the_worker_ends_with_the_command(write, number, code):
+    path = write("p.lp", ENDLESS)
+    command = [sys.executable, "-m", "newground", "search", path, path, "--input", "edge/2"]
+    with subprocess.Popen([*command, "--timeout", "20"], stderr=subprocess.PIPE) as process:
+        children = Path(f"/proc/{process.pid}/task/{process.pid}/children")
+        while not (child := children.read_text().strip()):
+            assert process.poll() is None
+            time.sleep(0.02)
+        handle = os.pidfd_open(int(child))
+        time.sleep(0.2)
+        process.send_signal(number)
+        assert process.wait() == code
+    assert select.select([handle], [], [], 20)[0]
+    os.close(handle)
