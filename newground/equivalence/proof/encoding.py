@@ -43,7 +43,7 @@ class Encoding:
     def find(
         self, goals: Sequence[int], nodes: Sequence[int], atoms: Sequence[int], conflicts: int
     ) -> tuple[set[int], set[int]] | None:
-        """An answer set in which some goal holds: which of the nodes and atoms hold in it."""
+        """Which of the nodes and atoms hold in some answer set in which a goal holds."""
         with self._solver.control.backend() as backend:
             self._encode(backend, [*goals, *nodes])
             for literal in self._retired:

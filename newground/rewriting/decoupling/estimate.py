@@ -13,7 +13,7 @@ from newground.syntax.dependencies import Cycle, Dependencies
 from newground.syntax.rules import Comparison, Literal, Rule, global_variables, predicates_in
 from newground.syntax.terms import Kind, contains, loosen, matched, variables
 
-MIN_GAIN = 3
+MIN_GAIN = 2
 """Estimates are rough, and decoupled programs are harder to solve."""
 
 

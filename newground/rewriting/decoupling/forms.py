@@ -42,9 +42,11 @@ class Form(NamedTuple):
             return size
         size += 2 * product(shared) + product(self.globals_in([self.rule.head, *self.classical]))
         witnesses = sum(product(shared, [name]) for name in picked if name not in shared)
+        # A test of one witness alone goes into the rule that chooses it.
+        apart = [test for test in tests if len(set(test).difference(shared)) != 1 or self.cycle]
         if self.foundedness == "saturation":
-            return size + 4 * witnesses + sum(product(test) + product(shared) for test in tests)
-        return size + 3 * witnesses + sum(product(shared, test) for test in tests)
+            return size + 3 * witnesses + sum(product(test) + product(shared) for test in apart)
+        return size + 2 * witnesses + sum(product(shared, test) for test in apart)
 
 
 def forms(

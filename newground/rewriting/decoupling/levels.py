@@ -83,8 +83,7 @@ def _single_heads(rule: Rule, space: Workspace) -> Iterator[Rule]:
         bounds, assignments = plain_guards(rule.head, space.names)
         body, elements = (*body, *assignments), rule.head.elements
         if bounds.guards:
-            violated = bounds.as_body()._replace(sign=NOT)
-            yield from unpool_body(rule.derive(None, [*body, violated], rule.marked))
+            yield from unpool_body(_bounds_alone(rule.derive(bounds, body, rule.marked), bounds))
     elif isinstance(rule.head, Literal):
         elements = (Element((), rule.head, ()),)
     for pooled in elements:
@@ -96,6 +95,19 @@ def _single_heads(rule: Rule, space: Workspace) -> Iterator[Rule]:
                     # The function stays, since gringo drops an element whose tuple it ignores.
                     head = Aggregate(rule.head.function, (Element(terms, literal, ()),))
                 yield from unpool_body(rule.derive(head, [*body, *condition], rule.marked))
+
+
+def _bounds_alone(rule: Rule, head: Aggregate) -> Rule:
+    """A rule that enforces the head's bounds and derives nothing."""
+    if not head.function:
+        return rule._replace(head=None, body=(*rule.body, head._replace(sign=NOT)))
+    # It stays a head, where gringo treats the negative weights of #sum+ differently.
+    elements = tuple(
+        e._replace(literal=e.literal._replace(sign=e.literal.sign or NOT * 2))
+        for e in head.elements
+        if e.literal
+    )
+    return rule._replace(head=head._replace(elements=elements))
 
 
 def _one_value(element: Element, space: Workspace) -> Element:

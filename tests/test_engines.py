@@ -1,0 +1,111 @@
+"""Both engines against the definition of stable models, and the proof where listing cannot go.
+
+NEWGROUND_RANDOM_PAIRS=20000 runs the long comparison.
+"""
+
+import os
+
+import pytest
+from conftest import ROOT
+from random_pairs import random_pair
+from reference import best_costs
+
+import newground
+from newground.explore.generator import generate
+
+PAIRS = int(os.environ.get("NEWGROUND_RANDOM_PAIRS", "1000"))
+CHUNK = 250
+ENGINES = ("enumerate", "prove")
+
+
+@pytest.mark.parametrize("first", range(0, PAIRS, CHUNK))
+def test_engines_agree_with_the_definition(first):
+    verdicts = set()
+    for seed in range(first, first + CHUNK):
+        left, right, visible = random_pair(seed)
+        expected = {"left": best_costs(left, visible), "right": best_costs(right, visible)}
+        verdict = "equivalent" if expected["left"] == expected["right"] else "different"
+        shows = "".join(f"#show {name}/0." for name in visible)
+        verdicts.add(verdict)
+        for engine in ENGINES:
+            result = newground.check(left, right, shows, engine=engine, explain=False)
+            assert (result.verdict, result.engine) == (verdict, engine), (seed, result.message)
+            if result.witness:
+                atoms = frozenset(result.witness.atoms)
+                assert atoms in expected[result.witness.only_in], seed
+                assert expected["left"].get(atoms) != expected["right"].get(atoms), seed
+            for side, count in result.answer_sets.items():
+                assert count in (None, len(expected[side])), seed
+    assert verdicts == {"equivalent", "different"}
+
+
+@pytest.mark.parametrize("index", range(40))
+def test_engines_agree_on_programs_with_variables(index):
+    """The right side is a decoupled variant, which may lack a statement."""
+    program = generate(12, index)
+    variant = program.encoding.split("\n", index % 2)[-1]
+    right = newground.rewrite(
+        f"{program.instance}\n#program rules.\n{variant}", "rewriting-witness"
+    )
+    left = f"{program.instance}\n{program.encoding}"
+    listed, proved = (newground.check(left, right, engine=e, explain=False) for e in ENGINES)
+    assert listed.verdict == proved.verdict
+    assert listed.verdict == "equivalent" or index % 2
+
+
+@pytest.mark.parametrize("pair", sorted(ROOT.glob("benchmarks/pairs/*/*/")), ids=lambda p: p.name)
+def test_large_pairs(pair):
+    result = newground.check(pair / "left.lp", pair / "right.lp", pair / "large.lp", timeout=100)
+    assert result.verdict == pair.parent.name
+
+
+def test_a_proof_invents_no_count():
+    result = newground.check("{ a(1..100) }.", "a(X) :- X = 1..100, not not a(X).")
+    assert (result.verdict, result.engine) == ("equivalent", "prove")
+    assert result.answer_sets == {"left": None, "right": None}
+
+
+def test_a_proof_says_when_both_sides_are_unsatisfiable():
+    result = newground.check("{ a }. :- a. :- not a.", "a :- not a.", engine="prove")
+    assert result.message == "both programs are unsatisfiable"
+
+
+def test_hidden_guesses_of_the_same_name_cancel():
+    guess = "{ h(1..80) }. #show odd/1. "
+    left = guess + "odd(X) :- h(X), not h(X+1). odd(X) :- h(X+1), not h(X), X > 0."
+    right = guess + "odd(X) :- X = 1..80, 1 { h(X); h(X+1) } 1."
+    assert newground.check(left, right, engine="prove", timeout=60).verdict == "equivalent"
+
+
+def test_enumeration_finds_a_difference_without_finishing():
+    result = newground.check(
+        "{ a(1..100) }.",
+        "{ a(1..100) }. :- 2 { a(X) }, not a(100).",
+        engine="enumerate",
+        timeout=60,
+    )
+    assert (result.verdict, result.witness.only_in) == ("different", "left")
+
+
+def test_the_proof_declines_edges_and_auto_falls_back():
+    left = "{ a; b }. #edge (1,2) : a. #edge (2,1) : b."
+    assert newground.check(left, "{ a; b }.", engine="prove").verdict == "undecided"
+    assert newground.check(left, "{ a; b }.").witness.atoms == ["a", "b"]
+    many = "{ c(1..13) }."
+    assert newground.check(left, "{ a; b } 1.", many).answer_sets["left"] == 3 * 2**13
+
+
+@pytest.mark.parametrize("engine", ENGINES)
+def test_a_rule_ends_an_external_unless_it_is_simplified_away(engine):
+    external = "#external a. [true] { b }. "
+    assert newground.check(external + "a :- b.", "{ b }. a :- b.", engine=engine)
+    assert newground.check(external + "a :- a.", "{ b }. a.", engine=engine)
+
+
+@pytest.mark.parametrize("width", [30, 31, 32, 61, 62, 63])
+def test_enumeration_sees_every_atom_of_a_wide_program(width):
+    left = f"1 {{ a(1..{width}) }} 1."
+    for atom in (1, 30, width - 1, width):
+        result = newground.check(left, f"{left} :- a({atom}).", engine="enumerate")
+        assert result.witness.atoms == [f"a({atom})"]
+        assert result.answer_sets == {"left": width, "right": width - 1}
