@@ -12,6 +12,7 @@ from functools import partial
 
 from measure import NEWGROUND, ROOT, best, report, run_sections
 
+REPEAT = 7
 PAIRS = {  # the largest size, and whether the programs differ
     "hamiltonian": (8, False),
     "colouring": (8, False),
@@ -31,9 +32,10 @@ def compare(name, _folder, peer):
     answer = subprocess.run(theirs, capture_output=True, text=True, check=True).stdout
     if ("Found a counterexample" if differs else "No counterexample") not in answer:
         sys.exit(f"{name}: the peer answers otherwise: {answer}")
-    baseline = best(theirs).seconds
     ours = [*NEWGROUND, "search", left, right, "--guide", guide, "--max-size", size]
-    seconds = best(ours, expect=(int(differs),)).seconds
+    # In turns, so that a busy spell of the machine slows both.
+    runs = [(best(theirs, 1), best(ours, 1, (int(differs),))) for _ in range(REPEAT)]
+    baseline, seconds = (min(own).seconds for own in zip(*runs, strict=True))
     report(
         f"{name}, {'different' if differs else f'up to size {size}'}: anthem-cx / search",
         baseline / seconds,
