@@ -49,7 +49,9 @@ def _assigns(literal: BodyLiteral) -> bool:
 class Domains:
     """The domains of one rule's global variables. Facts are preferred, and cycles avoided."""
 
-    def __init__(self, rule: Rule, space: Workspace) -> None:
+    def __init__(self, rule: Rule, space: Workspace, narrow: bool = False) -> None:
+        """`narrow` intersects facts with guessed atoms too, which may cost their being facts."""
+        self._narrow = narrow
         self._rule = rule
         self._space = space
         self.variables = global_variables(rule.body)
@@ -86,7 +88,8 @@ class Domains:
         def rank(literal: Literal) -> tuple[bool, bool, bool]:
             signature = literal.signatures[0]
             is_fresh = signature.name in self._space.fresh
-            return is_fresh, signature in cycle, signature in self._space.supersets.guessed
+            is_guessed = not self._narrow and signature in self._space.supersets.guessed
+            return is_fresh, signature in cycle, is_guessed
 
         sources: dict[str, list[Literal]] = {}
         for literal in sorted(positive_atoms(self._rule.body), key=rank):

@@ -1,7 +1,7 @@
 """How the predicates of a program depend on each other."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from functools import cached_property
 
 from newground.syntax.directives import Signature
@@ -17,6 +17,11 @@ from newground.syntax.rules import (
 )
 
 Cycle = frozenset[Signature]
+
+
+def merge(cycles: Collection[Cycle]) -> Cycle:
+    """The union, without copying a cycle that stands alone: it can be very long."""
+    return next(iter(cycles)) if len(cycles) == 1 else frozenset().union(*cycles)
 
 
 class Dependencies:
@@ -53,7 +58,7 @@ class Dependencies:
 
     def recursive(self, rule: Rule) -> Cycle:
         """The predicates on a positive cycle with the rule's head."""
-        return frozenset().union(*map(self.cycle_of, derived_predicates(rule)))
+        return merge(set(map(self.cycle_of, derived_predicates(rule))))
 
     def below(self, signatures: Iterable[Signature]) -> set[Signature]:
         """The predicates and all that they depend on."""

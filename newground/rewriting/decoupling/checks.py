@@ -54,7 +54,7 @@ class _Checks:
     def __init__(self, form: Form, space: Workspace) -> None:
         self._form = form
         self._space = space
-        self._domains = Domains(form.rule, space)
+        self._domains = Domains(form.rule, space, narrow=True)
         self._shared = form.shared
         self._values = {
             name: self._domains.bind([name]) for name in form.globals_in(form.decoupled)

@@ -5,11 +5,11 @@ from math import prod
 from typing import NamedTuple
 
 from newground.options import TIGHT, Strategy
-from newground.rewriting.decoupling.forms import Form, forms
+from newground.rewriting.decoupling.forms import NOMINAL_DOMAIN, Form, forms
 from newground.rewriting.domains import Domains
 from newground.rewriting.probe import Probe
 from newground.rewriting.supersets import positive_atoms
-from newground.syntax.dependencies import Cycle, Dependencies
+from newground.syntax.dependencies import Cycle, Dependencies, merge
 from newground.syntax.rules import Comparison, Literal, Rule, global_variables, predicates_in
 from newground.syntax.terms import Kind, contains, loosen, matched, variables
 
@@ -34,29 +34,41 @@ def choose(
     candidates = {}
     for rule in rules:
         cycles = dependencies.cycles(rule)
-        open_variables = _open_variables(rule, dependencies)
         if not predicates_in([rule.head, *rule.body]) & dependencies.guessed:
             yield Choice(rule, False, "gringo evaluates it to facts")
         elif cycles and strategy.cycles == TIGHT:
             yield Choice(rule, False, "it is on a positive cycle")
+        elif form := _slower_growing(rule, strategy, why_irregular, dependencies):
+            candidates[rule] = form
+            if cycles:  # its own size cannot be found out by grounding it
+                probe.approximate(rule)
         else:
-            # Regularity can take a grounding to find out, so it is asked last.
-            cycle = frozenset().union(*cycles)
-            form = min(forms(rule, cycle, strategy, True), key=Form.size, default=None)
-            limit = 100 ** len(open_variables) / MIN_GAIN
-            if form and form.cycle and form.size() < limit and any(map(why_irregular, cycles)):
-                form = min(forms(rule, cycle, strategy, False), key=Form.size, default=None)
-            if form and form.size() < limit:
-                candidates[rule] = form
-                if cycles:
-                    probe.approximate(rule)
-            else:
-                yield Choice(rule, False, "no decoupled form grows more slowly")
+            yield Choice(rule, False, "no decoupled form grows more slowly")
     for rule in dependencies.bottom_up(candidates):
         choice = _estimate(candidates[rule], probe)
         if choice.decouple and rule.head is not None and not dependencies.cycles(rule):
             probe.approximate(rule)
         yield choice
+
+
+def _slower_growing(
+    rule: Rule,
+    strategy: Strategy,
+    why_irregular: Callable[[Cycle], str | None],
+    dependencies: Dependencies,
+) -> Form | None:
+    names = _open_variables(rule, dependencies)
+    if any(names.issubset(variables(literal)) for literal in rule.body):
+        return None
+    cycles = dependencies.cycles(rule)
+    # Regularity can take a grounding to find out, so it is asked last.
+    for is_regular in (True, False):
+        form = min(forms(rule, merge(cycles), strategy, is_regular), key=Form.size, default=None)
+        if form is None or form.size() * MIN_GAIN >= NOMINAL_DOMAIN ** len(names):
+            return None
+        if not form.cycle or not any(map(why_irregular, cycles)):
+            break
+    return form
 
 
 def _open_variables(rule: Rule, dependencies: Dependencies) -> set[str]:
@@ -67,7 +79,7 @@ def _open_variables(rule: Rule, dependencies: Dependencies) -> set[str]:
 
 def _estimate(form: Form, probe: Probe) -> Choice:
     rule = form.rule
-    domains = Domains(rule, probe.space)
+    domains = Domains(rule, probe.space, narrow=True)
     counts = {name: probe.count([name], domains.bind([name]), rule) for name in domains.variables}
     if None in counts.values():
         return Choice(rule, False, "its size depends on a script or on another #program part")

@@ -9,6 +9,9 @@ from newground.syntax.dependencies import Cycle
 from newground.syntax.rules import BodyLiteral, Rule, global_variables, predicates_in
 from newground.syntax.terms import variables
 
+NOMINAL_DOMAIN = 100
+"""How many values a variable is taken to have, where only growth matters."""
+
 
 class Form(NamedTuple):
     """`HEAD :- classical, b(shared).` is grounded as usual; `b(shared) :- decoupled.` is not."""
@@ -29,7 +32,7 @@ class Form(NamedTuple):
         outside = self.globals_in([self.rule.head, *self.classical])
         return [name for name in self.globals_in(self.decoupled) if name in outside]
 
-    def size(self, values: Callable[[str], int] = lambda _: 100) -> int:
+    def size(self, values: Callable[[str], int] = lambda _: NOMINAL_DOMAIN) -> int:
         """The number of ground rules, given the number of values of each variable."""
 
         def product(*groups: Iterable[str]) -> int:

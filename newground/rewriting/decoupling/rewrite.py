@@ -9,7 +9,7 @@ from newground.rewriting.decoupling.forms import Form, forms
 from newground.rewriting.decoupling.levels import add_order_tests, guess_order, is_ordered
 from newground.rewriting.frozen import invents_values
 from newground.rewriting.workspace import Workspace
-from newground.syntax.dependencies import Cycle
+from newground.syntax.dependencies import Cycle, merge
 from newground.syntax.rules import Rule
 
 
@@ -61,7 +61,7 @@ def _decouple_marked(
     obstacle = None
     if strategy.cycles != SHARED_CYCLE:
         obstacle = next(filter(None, map(why_irregular, cycles)), None)
-    choices = forms(rule, frozenset().union(*cycles), strategy, obstacle is None)
+    choices = forms(rule, merge(cycles), strategy, obstacle is None)
     form = min(choices, key=Form.size, default=None)
     if form is None:
         detail = f", which has {obstacle}" if obstacle else ""
