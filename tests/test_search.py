@@ -226,6 +226,13 @@ def test_no_difference_names_the_bound(run, tmp_path):
     assert not (tmp_path / "i.lp").exists()
 
 
+@pytest.mark.parametrize("size", [5, 6, 7])
+def test_no_size_is_lost_where_sizes_are_skipped(run, size):
+    left = f"q :- #count{{ X : p(X) }} >= {size}."
+    found = run(left, "q :- p(X), X != X.", "--input", "p/1", "--max-size", "7")
+    assert f"smallest instance: {' '.join(f'p({n + 1}).' for n in range(size))}\n" in found.stdout
+
+
 @pytest.mark.parametrize("limit", [("--timeout", "0.7"), ("--memory", "40")])
 def test_a_limit_is_no_pass(run, limit):
     found = run(ENDLESS, ENDLESS, "--input", "edge/2", *limit)

@@ -11,6 +11,9 @@ from newground.run.runner import perform_in_worker, result_of
 
 from .problem import Facts, Finding, Problem
 
+_FIRST_SKIPPED = 5
+_CHEAP_SECONDS = 0.1
+
 
 def _search_in_worker(arguments: tuple[Problem, range, Finding]) -> Finding:
     from .searcher import search
@@ -35,17 +38,34 @@ def finding_of(reply: Reply[Any], before: Finding | None = None) -> Finding:
 
 def grow(problem: Problem, pool: Pool, limits: Limits) -> Iterator[Finding]:
     """The state after each size. The limit on time is for all sizes together."""
-    finding, start = Finding(), time.monotonic()
-    for size in problem.sizes:
+    start, took = time.monotonic(), 0.0
+
+    def attempt(size: int) -> Finding:
+        nonlocal took
         left = limits.seconds and max(limits.seconds - (time.monotonic() - start), 1e-3)
         clipped = limits._replace(seconds=left)
         arguments = (problem, range(size, size + 1), finding)
         (reply,) = pool.run([[Job(None, _search_in_worker, arguments, clipped)]])
-        finding = finding_of(reply, finding)
-        if left and finding.failure == ("undecided", clipped.out_of_time):
-            finding = finding._replace(failure=Failure("undecided", limits.out_of_time))
+        found, took = finding_of(reply, finding), reply.seconds
+        if left and found.failure == ("undecided", clipped.out_of_time):
+            return found._replace(failure=Failure("undecided", limits.out_of_time))
+        return found
+
+    finding, ahead = Finding(), None
+    for size in problem.sizes:
+        if ahead is not None:
+            finding, ahead = ahead, None
+        else:
+            # A size includes those below it, so while they are cheap every other one will do.
+            if size >= _FIRST_SKIPPED and size + 1 in problem.sizes and took < _CHEAP_SECONDS:
+                ahead = attempt(size + 1)
+            if ahead is None or ahead.is_final:
+                finding = attempt(size)
+                ahead = ahead and ahead._replace(covered=finding.covered)
+                if finding.instance is None and finding.failure and ahead and ahead.instance:
+                    finding = ahead._replace(is_smallest=False)
         yield finding
-        if finding.instance is not None or finding.failure:
+        if finding.is_final:
             return
 
 

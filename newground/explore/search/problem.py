@@ -84,3 +84,7 @@ class Finding(NamedTuple):
     compared: list[str] | None = None
     warnings: tuple[str, ...] = ()
     failure: Failure | None = None
+
+    @property
+    def is_final(self) -> bool:
+        return self.instance is not None or self.failure is not None
