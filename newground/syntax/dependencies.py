@@ -76,8 +76,13 @@ class Dependencies:
         """clingo can ground such a disjunction wrongly."""
         if not isinstance(rule.head, Disjunction):
             return False
-        conditions = predicates_in(c for element in rule.head.elements for c in element.condition)
-        return any(conditions & self._any_cycles.get(h, set()) for h in derived_predicates(rule))
+        conditional = [element for element in rule.head.elements if element.condition]
+        # gringo may take `p : c :- p, ...` for a tautology, whatever `c` is.
+        own = predicates_in((element.literal for element in conditional), positive=True)
+        conditions = predicates_in(each for element in conditional for each in element.condition)
+        return bool(own & predicates_in(rule.body, positive=True)) or any(
+            conditions & self._any_cycles.get(head, set()) for head in derived_predicates(rule)
+        )
 
     def bottom_up(self, rules: Iterable[Rule]) -> list[Rule]:
         """The rules, each after those that it depends on."""
