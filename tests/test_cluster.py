@@ -124,10 +124,15 @@ def test_a_cluster_gives_the_results_of_a_local_run(dask, case, write, cli, tmp_
     assert "the scheduler was lost" in log and "Traceback" not in log
 
 
-def test_an_unreachable_scheduler_is_an_error(write, cli):
+@pytest.mark.parametrize(
+    ("scheme", "is_listening"), [("tcp", False), ("tcp", True), ("tpc", False)]
+)
+def test_a_scheduler_that_does_not_answer_is_an_error(write, cli, scheme, is_listening):
     path = write("a.lp", "a.")
-    with socket.socket() as closed:
-        closed.bind(("127.0.0.1", 0))
-        address = f"tcp://127.0.0.1:{closed.getsockname()[1]}"
+    with socket.socket() as silent:
+        silent.bind(("127.0.0.1", 0))
+        if is_listening:
+            silent.listen()
+        address = f"{scheme}://127.0.0.1:{silent.getsockname()[1]}"
         run = cli("check", path, path, "--scheduler", address, "--scheduler-wait", "0.5")
     assert (run.returncode, "cannot reach the scheduler" in run.stderr) == (2, True)

@@ -41,7 +41,7 @@ def to_html(results: Iterable[Result], is_complete: bool) -> Iterator[str]:
         row = " on ".join(filter(None, (result.case, result.instance))) or "check"
         cell = _Cell(number, _kind(result), result.seconds, row, result.mode or "check")
         rows.setdefault(row, {}).setdefault(cell.mode, []).append(cell)
-    cells = [cell for row in rows.values() for own in row.values() for cell in own]
+    cells = sorted(cell for row in rows.values() for own in row.values() for cell in own)
     seconds: dict[str, float] = {}
     for cell in cells:
         seconds[cell.mode] = seconds.get(cell.mode, 0) + cell.seconds

@@ -9,6 +9,7 @@ import pickle
 import time
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from queue import SimpleQueue
 from typing import Any
 from uuid import uuid4
 
@@ -16,6 +17,7 @@ from newground import __version__
 from newground.errors import NewgroundError
 from newground.run.limits import memory_share
 from newground.run.pool import Failure, Job, K, Pool, Reply, borrowed_pool
+from newground.threads import Background
 
 try:
     import distributed
@@ -29,6 +31,11 @@ _POLL_SECONDS = 0.5
 _dask: Any = distributed  # most of it has no type hints
 
 
+class _Client(_dask.Client):  # type: ignore[misc]
+    def __del__(self) -> None:
+        """Dask's own would hang the interpreter's exit on a client that never connected."""
+
+
 class ClusterPool(Pool):
     """Waits `patience` seconds for a scheduler that does not answer or has no workers."""
 
@@ -37,13 +44,15 @@ class ClusterPool(Pool):
         self._address, self._patience = address, patience
         if not address.strip():  # Dask would start a cluster of its own
             raise NewgroundError("--scheduler: the address is empty")
-        for name in ("distributed", "tornado", "asyncio"):  # they log what is raised here anyway
-            logger = logging.getLogger(name)
-            logger.handlers, logger.propagate = [logging.NullHandler()], False
+        logging.disable()  # Dask logs a traceback for each error that is raised here anyway
+        # Dask's own timeout does not cover a port that accepts and then stays silent.
+        ended: SimpleQueue[Any] = SimpleQueue()
+        Background(lambda: _Client(address, timeout=patience, set_as_default=False), ended)
         try:
-            self._client = _dask.Client(address, timeout=patience, set_as_default=False)
+            self._client = ended.get(timeout=patience + _POLL_SECONDS).result()
         except Exception as error:
-            raise self._error(f"cannot reach the scheduler: {error}") from None
+            cause = str(error) or f"no answer in {patience:g} s"
+            raise self._error(f"cannot reach the scheduler: {cause}") from None
 
     def close(self) -> None:
         with suppress(Exception):  # the scheduler may be gone

@@ -75,17 +75,20 @@ def _keep(check: Check, right: Program | None, as_shown: bool, has_failed: bool 
 def _compare(
     judge: Judge, check: Check, right: Program, finish: Callable[[Result], Result] = lambda r: r
 ) -> Result:
+    def show_failure() -> None:
+        if not check.keep and right is not check.right:  # or else the parent has it already
+            _keep(check, right, False, has_failed=True)
+
     def on_verdict(result: Result) -> None:
+        show_failure()
         # The pool falls back on a noted result, so explaining cannot cost the verdict.
         worker.note(finish(result), EXPLANATION_SECONDS)
 
-    result = None
     try:
-        result = judge.compare(right, check.names, on_verdict)
-    finally:
-        if not result and not check.keep:
-            _keep(check, right, False, has_failed=True)
-    return result
+        return judge.compare(right, check.names, on_verdict)
+    except NewgroundError:
+        show_failure()
+        raise
 
 
 class _Original:

@@ -107,7 +107,8 @@ def plan_tests(
     suites = Suites()
     batches: list[Batch] = []
     for case in select(discover(roots), patterns):
-        settings, problem, second = project | suites.above(case.folder), case.problem, None
+        settings = project | suites.above(case.folder) if folders else project
+        problem, second = case.problem, None
         try:
             settings |= case_settings(case)
             second = _second_encoding(case, settings)
@@ -126,7 +127,7 @@ def plan_tests(
             if second and rewriter is None:
                 pair = [Label(case.name, shown, AGAINST, command)]
                 batches.append(batch._replace(labels=pair, right=second))
-                own = own.without("expect")
+                own = own.without("expect") if batches[-1].to_run else own
                 if not named and not own.get("modes"):
                     continue
             if second:  # a difference that names no mode is the second encoding's

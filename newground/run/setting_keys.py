@@ -75,7 +75,10 @@ def _among(kind: str, choices: Iterable[str]) -> Callable[[str], None]:
 
 
 def _check_term(text: str) -> None:
-    code = from_text(text, repr(text)).code.strip()
+    try:
+        code = from_text(text, "term").code.strip()
+    except NewgroundError as error:
+        raise NewgroundError(f"{text!r}: {str(error).partition(': ')[2]}") from None
     if not re.fullmatch(rf"-?{NAME}(?:\s*\([^:]*\))?", code) or re.search(r"#(?!inf|sup)", code):
         raise NewgroundError(f"{text!r} is not of the form name or name(arguments)")
 

@@ -30,6 +30,7 @@ function markChosen() {
   for (const { links } of rows) {
     for (const link of links) link.classList.toggle("chosen", link.hash === location.hash);
   }
+  byId("details").classList.toggle("single", document.querySelector("section:target") !== null);
   const programs = document.querySelector("section:target details");
   if (programs) programs.open = true;
 }
