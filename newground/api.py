@@ -1,20 +1,27 @@
 """The Python interface. A `str` is program text and a `Path` is a file."""
 
 import os
+import re
 from collections.abc import Iterable, Mapping
 
-from newground.errors import NewgroundError
+from newground.errors import NewgroundError, location_in
 from newground.options import Comparison, Costs, Engine, Strategy, strategy_of
 from newground.report.text import describe
 from newground.results import Kept, Result, Witness
 from newground.run.checks import Check
 from newground.run.limits import Limits
 from newground.syntax.directives import mark, with_constants
+from newground.syntax.program import Program
 from newground.syntax.reading import read
 
 __all__ = ["Kept", "NewgroundError", "Result", "Witness", "assert_equivalent", "check", "rewrite"]
 
 Text = str | os.PathLike[str]
+
+# The processor traps when the lowest integer is divided by -1, and clingo also divides in order to
+# match a term such as 1-X. So: any divisor but a plain number, and the usual ways to a huge one.
+_MAY_TRAP = re.compile(r"[/\\](?!\s*\d)|\*\*|0[xob]|\d{10}")
+_FILE_NAME = re.compile(r"[^\n%]*\.(?:lp|asp|aspif)", re.IGNORECASE)
 
 
 def check(
@@ -35,13 +42,17 @@ def check(
     """Compare the projected answer sets of two programs, each together with the instance.
 
     A bad program gives the verdict `error`. With a `timeout` (seconds) or `memory` (MiB) the check
-    runs in a worker process, which also contains any crash of clingo.
+    runs in a worker process, which also contains any crash of clingo. So does one whose text is of
+    a kind that is known to crash it.
 
     >>> check("{ a }. b :- a.", "{ b }. a :- b.").verdict
     'equivalent'
     >>> check("{ a; b }.", "a; b.").witness
     Witness(only_in='left', atoms=[], costs=None)
     """
+    for name, limit in (("timeout", timeout), ("memory", memory)):
+        if limit is not None and not 0 < limit < float("inf"):
+            raise NewgroundError(f"{name} must be a positive number, or None for no limit")
     if isinstance(project, str):
         project = project.split(",")
     comparison = Comparison(
@@ -56,6 +67,7 @@ def check(
     names = _name(left, "left"), _name(right, "right")
     common = [instance] if isinstance(instance, str | os.PathLike) else list(instance)
     try:
+        _refuse_file_names(left, right, *common)
         shared = [
             read(part, name="instance") if isinstance(part, str) else part
             for part in common
@@ -65,9 +77,9 @@ def check(
             read(*shared, side, name=n) for side, n in zip((left, right), names, strict=True)
         ]
     except NewgroundError as error:
-        return Result(verdict="error", message=str(error))
+        return Result(verdict="error", message=str(error), location=location_in(str(error)))
     job = Check(left=programs[0], right=programs[1], names=names, comparison=comparison)
-    if timeout is None and memory is None:
+    if timeout is None and memory is None and not _may_crash(programs, comparison):
         from newground.run.perform import perform
 
         return perform(job)
@@ -101,13 +113,48 @@ def rewrite(
     A `mode` rewrites the rules under `#program rules.`, or all rules if there is no such marker.
     With no mode and no marker, the rules that gain from decoupling are chosen.
     """
-    from newground.rewriting import Rewriter
-
+    _refuse_file_names(program)
     source = read(program, name="program")
     strategy = Strategy() if mode is None else strategy_of(mode)
     source = with_constants(source if mode is None else mark(source), _constants(constants))
-    rewriter = Rewriter(source, _several(parts), allow_scripts)
-    return rewriter.text(rewriter.rewrite(strategy, show))
+    comparison = Comparison(parts=_several(parts), allow_scripts=allow_scripts)
+    job = source, comparison, strategy, show
+    if _may_crash([source], comparison):
+        from newground.run.pool import Failure, Job, borrowed_pool
+
+        with borrowed_pool() as pool:
+            (reply,) = pool.run([[Job(None, _rewrite, job, Limits(None, None))]])
+        value = reply.value
+        outcome = NewgroundError(value.message) if isinstance(value, Failure) else value
+    else:
+        outcome = _rewrite(job)
+    if isinstance(outcome, NewgroundError):
+        raise outcome
+    return outcome
+
+
+def _rewrite(job: tuple[Program, Comparison, Strategy, bool]) -> str | NewgroundError:
+    from newground.rewriting import Rewriter
+
+    source, comparison, strategy, show = job
+    try:
+        rewriter = Rewriter(source, comparison.parts, comparison.allow_scripts)
+        return rewriter.text(rewriter.rewrite(strategy, show))
+    except NewgroundError as error:
+        return error
+
+
+def _may_crash(programs: Iterable[Program], comparison: Comparison) -> bool:
+    """aspif counts, since its symbols go to clingo's parser unscanned."""
+    return any(p.is_aspif or _MAY_TRAP.search(p.code) for p in programs) or any(
+        map(_MAY_TRAP.search, (*comparison.constants, *comparison.parts))
+    )
+
+
+def _refuse_file_names(*sources: Text) -> None:
+    for source in sources:
+        if isinstance(source, str) and len(source) < 4096 and _FILE_NAME.fullmatch(source):
+            raise NewgroundError(f"a str is program text; for a file, pass Path({source!r})")
 
 
 def _name(program: Text, default: str) -> str:

@@ -1,6 +1,7 @@
 import os
 import signal
 import sys
+import threading
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
@@ -112,17 +113,22 @@ def command(
 
 def _continue_in_child() -> None:
     """Grounding ignores Ctrl-C, and clingo can crash; a parent that only waits can report both."""
+    lifeline, held = os.pipe()
     if (child := os.fork()) == 0:
+        os.close(held)
+        threading.Thread(target=_end_with_parent, args=(lifeline,), daemon=True).start()
         for number in (signal.SIGINT, signal.SIGTERM):
             signal.signal(number, signal.SIG_DFL)
         return
-    try:
-        code = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
-    except KeyboardInterrupt:
-        os.kill(child, signal.SIGKILL)
-        raise
+    code = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
     if code < 0:
         raise NewgroundError(
             f"clingo crashed or was killed (signal {-code}, {signal.strsignal(-code)})"
         )
     os._exit(code)
+
+
+def _end_with_parent(lifeline: int) -> None:
+    """The pipe closes when the parent ends, however it ends."""
+    os.read(lifeline, 1)
+    os._exit(2)

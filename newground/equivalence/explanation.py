@@ -1,6 +1,7 @@
 """Say why one side lacks an answer set. This is best effort, and never changes a verdict."""
 
 import os
+import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 
@@ -9,6 +10,7 @@ from newground.equivalence.solving import Solver, Task, minimize
 from newground.equivalence.witness import Difference, in_order
 from newground.errors import NewgroundError
 from newground.syntax import aspif
+from newground.syntax.directives import STATEMENT
 from newground.syntax.gringo import Grounder
 from newground.syntax.names import Names
 from newground.syntax.parsing import constant_definitions, parse, rules_of
@@ -29,6 +31,7 @@ from newground.syntax.rules import (
 from newground.syntax.terms import Kind, constant, contains, function
 
 MAX_LISTED = 24
+_MAX_WIDTH = 300
 _MAX_CONFLICTS = 3000
 _MAX_MODELS = "200"
 _MAX_GROUND_BYTES = 4_000_000
@@ -40,20 +43,25 @@ def explain(
     programs: tuple[Program, Program],
     grounds: tuple[Ground, Ground],
     names: tuple[str, str],
+    unreduced: Ground | None = None,
 ) -> tuple[list[str], str | None]:
-    """The lines of the explanation, and the place of the rule at fault if one was found."""
+    """The lines of the explanation, and the place of the rule at fault if one was found.
+
+    Where the `grounds` keep only optimal answer sets, `unreduced` is all of the side that lacks it.
+    """
     owner, other = difference.owner, 1 - difference.owner
     common = grounds[0].facts & grounds[1].facts
     atoms = _listed(difference.visible - common) or (
-        "only the facts of both" if common else "no atoms"
+        "(just the facts that both share)" if common else "(the empty set)"
     )
     if difference.costs:
         return [f"the answer set: {atoms}"], None
     lines, location = [f"only {names[owner]} has: {atoms}"], None
     if len(grounds[other].statements) <= _MAX_GROUND_BYTES:
-        with suppress(NewgroundError, MemoryError, RuntimeError, RecursionError):
+        with suppress(Exception):  # the verdict stands whatever happens here
             lines += _nearest(difference.visible, grounds[other], names[other])
-            reason, location = _reason(difference.visible, programs[other], grounds[other])
+            ground = unreduced or grounds[other]
+            reason, location = _reason(difference.visible, programs[other], ground)
             lines += [f"{names[other]} {reason}"] * bool(reason)
     return lines, location
 
@@ -61,7 +69,11 @@ def explain(
 def _listed(symbols: Iterable[bytes]) -> str:
     texts = in_order(symbols)
     more = f" ... and {len(texts) - MAX_LISTED:,} more" if len(texts) > MAX_LISTED else ""
-    return " ".join(texts[:MAX_LISTED]) + more
+    return " ".join(map(_cut, texts[:MAX_LISTED])) + more
+
+
+def _cut(text: str) -> str:
+    return text if len(text) <= _MAX_WIDTH else f"{text[:_MAX_WIDTH]}..."
 
 
 def _wanted(visible: Visible, ground: Ground) -> list[int]:
@@ -96,12 +108,18 @@ def _reason(visible: Visible, program: Program, ground: Ground) -> tuple[str, st
     if missing := ground.facts - visible:
         return f"has these in every answer set: {_listed(missing)}", None
     if impossible := visible - ground.facts - ground.atoms.keys():
+        hidden = impossible.intersection(str(s).encode() for s in ground.names().values())
+        if hidden or program.is_aspif:
+            return f"never shows {_listed(hidden or impossible)}", None
         return f"has no rule that can derive {_listed(impossible)}", None
     relaxed, broken, assumed = _relax(visible, ground)
     read = [*range(1, ground.size + 1), *broken, *assumed]
     model, _ = _cheapest(relaxed, {1: list(assumed), 0: broken}, _wanted(visible, ground), read)
     if model is None:
         return "", None
+    if ground.objective and model.isdisjoint([*broken, *assumed]):
+        is_blocked = any(aspif.has(ground.statements, kind) for kind in (aspif.EDGE, aspif.ASSUME))
+        return "" if is_blocked else "has it too, but there it is not optimal", None
     if not program.is_aspif and not model.isdisjoint(broken):
         facts = (f"{symbol}.\n" for number, symbol in ground.names().items() if number in model)
         if violation := _violated_rule(program, "".join(facts)):
@@ -157,7 +175,24 @@ def _violated_rule(program: Program, facts: str) -> tuple[str, str] | None:
     pairs = zip(_named_variables(rule), first.arguments[1].arguments, strict=True)
     binding = ", ".join(f"{variable}={value}" for variable, value in pairs)
     location = program.locate_line(rule.line)
-    return f"rejects it at {location}   {rule}" + f"   with {binding}" * bool(binding), location
+    quote = _cut(_as_written(rule, program))
+    return f"rejects it at {location}   {quote}" + f"   with {binding}" * bool(binding), location
+
+
+def _as_written(rule: Rule, program: Program) -> str:
+    """The source of the rule on one line, without comments. It may share its line with others."""
+    position = len(program.code) - len(program.code.split("\n", rule.line - 1)[-1])
+    end_of_line = program.code.index("\n", position)
+    for _ in range(MAX_LISTED):
+        if position >= end_of_line or not (match := STATEMENT.match(program.code, position)):
+            break
+        words = re.compile(r"\S+").finditer(program.code, *match.span(1))
+        text = " ".join(program.text[word.start() : word.end()] for word in words)
+        with suppress(NewgroundError):  # the line may open with the end of another rule
+            if list(map(str, rules_of(parse(from_text(text))))) == [str(rule)]:
+                return text
+        position = match.end()
+    return str(rule)
 
 
 def _named_variables(rule: Rule) -> list[str]:

@@ -66,8 +66,19 @@ class Grounding:
         """The predicates that gringo met. It forgets those of rules that it can drop unseen."""
         if not self.program.is_aspif:
             return set(self._grounder.signatures())
-        found = map(_signature, chain(*aspif.outputs(self._aspif)))
-        return {signature for signature in found if signature}
+        return {signature for signature in self._of_outputs if signature}
+
+    @cached_property
+    def _of_outputs(self) -> set[Signature | None]:
+        return set(map(_signature, chain(*aspif.outputs(self._aspif))))
+
+    @property
+    def shown_term(self) -> str | None:
+        """Where the program shows something other than an atom of its own, if it does."""
+        if self.program.is_aspif:
+            return self.program.name if None in self._of_outputs else None
+        term = SHOW_TERM.search(self.program.code)
+        return self.program.locate(term.start()) if term else None
 
     def has(self, signature: Signature) -> bool:
         """Whether the predicate occurs anywhere in the program."""

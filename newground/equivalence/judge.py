@@ -1,6 +1,7 @@
 """Compare a program with others, and put what the engines find into results."""
 
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 from newground.equivalence.engines import decide
@@ -23,6 +24,9 @@ from newground.syntax.directives import with_constants
 from newground.syntax.program import Program
 from newground.threads import both
 
+_SMALL_TEXT = 1000
+_LARGE_NUMBER = re.compile(r"\d\d")
+
 
 class Judge:
     """Holds the left program. With `ignore_show`, all of its predicates are compared, and it is
@@ -34,6 +38,8 @@ class Judge:
         self._ignore_show = ignore_show
         self._grounding: Grounding | None = None
         self._listing: Listing | None = None
+        self._unreduced: dict[int, Ground] = {}
+        """Each side before it was reduced to its optimal answer sets."""
 
     @property
     def listing(self) -> Listing | None:
@@ -58,7 +64,8 @@ class Judge:
                 else confirm(outcome.suspect, listing.ground, ground)
             )
         except RuntimeError as error:
-            raise NewgroundError(f"clingo failed: {error}") from None
+            cause = "weights add up to more than 32 bits" if "too large" in str(error) else error
+            raise NewgroundError(f"clingo failed: {cause}") from None
         finally:
             if not self._ignore_show:
                 self._grounding = self._listing = None
@@ -85,7 +92,9 @@ class Judge:
         from newground.equivalence.explanation import explain
 
         on_verdict(result)
-        lines, location = explain(difference, (self._left, right), (listing.ground, ground), names)
+        programs, grounds = (self._left, right), (listing.ground, ground)
+        unreduced = self._unreduced.get(1 - difference.owner)
+        lines, location = explain(difference, programs, grounds, names, unreduced)
         return replace(result, explanation=lines, location=location)
 
     def _ground(self, program: Program) -> tuple[Listing, Ground, Projection]:
@@ -94,10 +103,13 @@ class Judge:
         named = named_predicates(self._left, comparison, self._ignore_show)
         left = self._grounding or Grounding(self._left, comparison, as_shown, named)
         right = Grounding(program, comparison, as_shown, named)
-        if self._grounding is None:
-            both(left.ground, right.ground)
-        else:
+        if self._grounding is not None:
             right.ground()
+        elif _looks_small(program):  # a thread would cost more than the grounding
+            left.ground()
+            right.ground()
+        else:
+            both(left.ground, right.ground)
         if as_shown:
             projection = shown_projection(left, right)
         else:
@@ -105,16 +117,29 @@ class Judge:
 
         def finish(side: Grounding) -> Ground:
             ground = side.project(projection.predicates)
-            return only_optimal(ground) if comparison.costs == "optimal" else ground
+            if comparison.costs != "optimal":
+                return ground
+            self._unreduced[side is right] = ground
+            return only_optimal(ground)
 
         if self._listing is None:
             ground = finish(left)
             left.warnings += left.unreliable_rules()
             self._grounding, self._listing = left, Listing(ground, ground)
         # Warnings about our own rewriting would mean nothing to the user.
-        others = [] if self._ignore_show else [*right.warnings, *right.unreliable_rules()]
+        others = []
+        if not self._ignore_show:
+            others = [*right.warnings, *right.unreliable_rules(), *self._idle_constants(program)]
         warnings = [*left.warnings, *others, *projection.warnings]
         return self._listing, finish(right), projection._replace(warnings=warnings)
+
+    def _idle_constants(self, right: Program) -> Iterator[str]:
+        """A misspelt name would check the default instead."""
+        for constant in self._comparison.constants:
+            name = constant.partition("=")[0].strip()
+            use = re.compile(rf"{name}(?![\w'])(?<![\w']{name})(?<!#const {name})")
+            if not any(use.search(side.code) for side in (self._left, right)):
+                yield f"-c {constant}: neither program uses the constant {name}"
 
     def _agreement(self, count: int | None, left: Ground, right: Ground) -> str:
         if count == 0:
@@ -128,3 +153,8 @@ class Judge:
         return (
             f"the same {count:,} {kind}s{costs}" if count > 1 else f"the same single {kind}{costs}"
         )
+
+
+def _looks_small(program: Program) -> bool:
+    is_short = len(program.text) < _SMALL_TEXT
+    return is_short and not _LARGE_NUMBER.search(program.code)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from newground.equivalence.grounding import Grounding
 from newground.errors import NewgroundError
 from newground.options import Comparison
-from newground.syntax.directives import SHOW_TERM, Signature, parse_signature, shown_signatures
+from newground.syntax.directives import Signature, parse_signature, shown_signatures
 from newground.syntax.program import Program
 
 SHOWN_TERMS = "shown terms"
@@ -31,7 +31,7 @@ def shown_projection(left: Grounding, right: Grounding) -> Projection:
         for shown in [shown_signatures(side.program)]
         for signature in (side.signatures if shown is None else shown)
     }
-    has_terms = any(SHOW_TERM.search(side.program.code) for side in (left, right))
+    has_terms = any(side.shown_term for side in (left, right))
     return Projection(None, [*map(str, sorted(labels)), *[SHOWN_TERMS] * has_terms], [])
 
 
@@ -59,13 +59,17 @@ def predicate_projection(
                 f"{left.program.name}: #show names {signature}, which neither program has"
             )
 
-    if (
-        comparison.project is None
-        and not ignore_show
-        and (term := SHOW_TERM.search(left.program.code))
-    ):
+    if comparison.project is not None or ignore_show:
+        return Projection(predicates, list(map(str, predicates)), warnings)
+    if left.program.is_aspif and (others := sorted(right.signatures.difference(predicates))):
+        warnings.append(
+            f"{left.program.name}: aspif does not name the predicates that never hold, so these "
+            f"of {right.program.name} are not compared: {', '.join(map(str, others))}; "
+            "swap the sides, or use --project"
+        )
+    if place := left.shown_term:
         problem = (
-            f"{left.program.locate(term.start())}: shown terms are compared only if both programs "
+            f"{place}: shown terms are compared only if both programs "
             f"have #show statements, and {right.program.name} has none"
         )
         if not predicates:

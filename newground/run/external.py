@@ -18,6 +18,7 @@ from newground.syntax.reading import MAX_INPUT_MIB, read_stream
 
 OUTPUT_NAME = "<rewriter output>"
 _TAIL_BYTES, _TAIL_LINES = 1000, 8
+_SHELL_WORDS = {"|", "<", ">", "&&", "2>/dev/null"}
 
 
 def split_command(command: str) -> list[str]:
@@ -52,8 +53,8 @@ def run_tool(tool: Tool, constants: Sequence[str]) -> tuple[Program, str]:
                 _run(words, source, output, log)
                 output.seek(0)
                 program = read_stream(output, OUTPUT_NAME)
-                if not program.text.strip() and given.code.strip():
-                    raise NewgroundError("the rewriter printed nothing")
+                if not (program.is_aspif or program.code.strip()) and given.code.strip():
+                    raise NewgroundError("the rewriter printed no program")
                 return join(tool.instance, program) if gets_encoding_only else program, _tail(log)
             except NewgroundError as error:
                 raise type(error)(f"{error}{_tail(log)}") from None
@@ -76,6 +77,8 @@ def _run(words: list[str], source: IO[bytes], output: IO[bytes], log: IO[bytes])
                 raise Undecided(f"the rewriter did not finish: {worker.limits().out_of_time}")
     if (code := process.returncode) != 0:
         cause = f"was killed by signal {-code}" if code < 0 else f"exited with code {code}"
+        if _SHELL_WORDS.intersection(words):
+            cause += "; it runs without a shell, so wrap pipes and redirections in sh -c '...'"
         raise NewgroundError(f"the rewriter {cause}")
 
 

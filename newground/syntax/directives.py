@@ -16,6 +16,8 @@ PART = re.compile(rf"#program\s+({NAME})\s*(?:\(([^().]*)\)\s*)?\.")
 SHOW_SIGNATURE = re.compile(f"#show{_SHOWN_PREDICATE}")
 SHOW_TERM = re.compile(rf"#show\b(?!{_SHOWN_PREDICATE}){_UNTIL_PERIOD}")
 PROJECT = re.compile(rf"#project\b{_UNTIL_PERIOD}")
+CONSTANT = re.compile(rf"#const\b{_UNTIL_PERIOD}(?:\s*\[\s*\w+\s*\])?")
+STATEMENT = re.compile(rf"\s*(?:\[[^\]]*\])?({_UNTIL_PERIOD})")
 SCRIPT = re.compile(r"#script\s*\.")
 _NO_RULE = re.compile(
     rf"{SHOW_SIGNATURE.pattern}|{SCRIPT.pattern}|#(?:const|defined)\b{_UNTIL_PERIOD}|\[\w+\]"
@@ -35,7 +37,7 @@ class Signature(NamedTuple):
 
 def parse_signature(text: str) -> Signature:
     match = re.fullmatch(_PREDICATE, text.strip(), re.ASCII)
-    if match is None:
+    if match is None or match[2] == "not":
         raise NewgroundError(f"{text!r} is not a predicate; write NAME/ARITY, such as p/2 or -q/1")
     return Signature(match[1] + match[2], int(match[3]))
 
@@ -102,7 +104,7 @@ def with_constants(program: Program, constants: Iterable[str], define: bool = Tr
         values[match[1]] = match[2]
     definitions = []
     for name, value in values.items():
-        program = program.replace(rf"#const\s+{name}\s*=\s*[^.\n]*\.(?:\s*\[\s*\w+\s*\])?")
+        program = program.replace(rf"#const\s+{name}\s*={_UNTIL_PERIOD}(?:\s*\[\s*\w+\s*\])?")
         definitions.append(from_text(f"#const {name}={value}.", f"-c {name}={value}"))
     return join(*definitions, program) if define else program
 

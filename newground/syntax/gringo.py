@@ -12,8 +12,8 @@ import clingo
 from clingo.control import BackendType
 
 from newground.errors import NewgroundError
-from newground.syntax.directives import SCRIPT, Signature, other_parts, without_markers
-from newground.syntax.program import Program, from_text
+from newground.syntax.directives import CONSTANT, SCRIPT, Signature, other_parts, without_markers
+from newground.syntax.program import Program, from_text, require_complete
 
 _PLACE = re.compile(r"<(?:block|string)>:(\d+):(\d+)(?:-\d+(?::\d+)?)?")
 _ASPIF_PLACE = re.compile(r"(?:/dev/fd/\d+|[^\n]*\.aspif):(\d+)(?::[\d:-]*\d)?")
@@ -64,19 +64,29 @@ class Messages:
         def place(match: re.Match[str]) -> str:
             return self.program.locate_line(int(match[1]) + self._first_line - 1)
 
+        if self.program.is_aspif and _PLACE.match(message):  # a place within the symbol
+            return self._bad_symbol
         message = _ASPIF_PLACE.sub(place, _PLACE.sub(place, message))
         message = re.sub(r"\[#inc_\w+(?:\(.*?\))?\];?|#void| (?:error|info):", "", message)
         return re.sub(r"\s*\n\s*", " ", message.replace(":\n", ":\n ").strip())
+
+    @property
+    def _bad_symbol(self) -> str:
+        return f"{self.program.name}: an output statement's symbol is no term, or its length is off"
 
     @contextmanager
     def translated(self) -> Iterator[None]:
         """clingo's exceptions say only that something failed; the cause went to the logger."""
         try:
             yield
+        except UnicodeDecodeError:  # clingo quoted a part of a character
+            if not self.program.is_aspif:
+                raise
+            raise NewgroundError(self._bad_symbol) from None
         except RuntimeError as error:
             if "bad_alloc" in str(error):
                 raise MemoryError from None
-            causes = self._errors[:3] or [self._translate(str(error))]
+            causes = list(dict.fromkeys(self._errors))[:3] or [self._translate(str(error))]
             if not self._errors and self.program.name not in causes[0]:
                 causes = [f"{self.program.name}: {causes[0]}"]
             raise NewgroundError("\n".join(causes)) from None
@@ -151,6 +161,7 @@ class Grounder:
     def add(self, program: Program, allow_scripts: bool = False) -> None:
         """Parts, scripts and the places in messages are those of the program added last."""
         self._program = self.messages.program = program = without_markers(program)
+        require_complete(program)
         self._functions = _Functions(program, allow_scripts)
         if library := re.search(r"#include\s*<", program.code):
             raise NewgroundError(
@@ -169,7 +180,7 @@ class Grounder:
 
     def ground(self, parts: Sequence[str] = ()) -> None:
         """Ground the base part and `parts`, such as `step(1..3)`."""
-        symbols = [symbol for part in parts for symbol in _expand(part)]
+        symbols = [symbol for part in parts for symbol in _expand(part, self._program)]
         named = {(symbol.name, len(symbol.arguments)) for symbol in symbols}
         for part, offset in other_parts(self._program):
             if part not in named:
@@ -200,6 +211,8 @@ class Grounder:
 
 
 def _one_step(program: Program) -> bytes:
+    if not program.text.startswith("asp 1 "):
+        raise NewgroundError(f"{program.locate(0)}: only version 1 of aspif can be read")
     text = program.text.rstrip() + "\n"
     if not text.endswith("\n0\n"):
         raise NewgroundError(f"{program.locate(len(text) - 1)}: the aspif is cut short")
@@ -211,14 +224,17 @@ def _one_step(program: Program) -> bytes:
         raise NewgroundError(f"{program.locate(error.start)}: not UTF-8") from None
 
 
-def _expand(part: str) -> list[clingo.Symbol]:
-    program = from_text(f"{part}.", f"--part {part}")
+def _expand(part: str, source: Program) -> list[clingo.Symbol]:
+    """The source's constants count, as in `step(1..horizon)`."""
+    constants = (source.text[m.start() : m.end()] for m in CONSTANT.finditer(source.code))
+    program = from_text("\n".join([*constants, f"{part}."]), f"--part {part}")
     messages = Messages(program)
     control = clingo.Control(logger=messages)
     with messages.translated():
         control.add(program.text)
         control.ground([("base", [])])
     symbols = [atom.symbol for atom in control.symbolic_atoms]
-    if not symbols:
-        raise NewgroundError(f"--part {part}: this names no part")
+    # A side with no parts need not define the constants.
+    if any(symbol.negative for symbol in symbols) or (not symbols and any(other_parts(source))):
+        raise NewgroundError(f"--part {part}: this names no part; write it like step(1..3)")
     return symbols

@@ -6,16 +6,22 @@ from itertools import accumulate
 MAX_TERM_DEPTH = 1000
 
 _TOKEN = re.compile(
-    r'"(?:[^\\"\n]|\\[\\"n])*"|%\*|%[^\n]*|#![^\n]*|#script\s*\(\s*\w+\s*\).*?#end\s*\.', re.S
+    r'"(?:(?:[^\\"\n]|\\[\\"n])*+")?|%\*|%[^\n]*|#![^\n]*|#script(?:\s*\(\s*\w+\s*\).*?#end\s*\.)?',
+    re.S,
 )
+_UNFINISHED = {
+    '"': r"this string is not closed on its line, or has an escape other than \n, \\ and \"",
+    "#script": "a script must start with #script (python) and end with #end.",
+}
 # Block comments nest, and a line comment inside one hides a closing mark.
 _IN_BLOCK = re.compile(r"%\*|\*%|%[^\n]*")
 _UNDECODED = re.compile("[\ud800-\udfff]")
 _FOREIGN = re.compile(r"[^\n\t -~]")
 _BRACKETS = bytes(byte for byte in range(256) if byte not in b"()")
 _OPERATORS = b"+-*/\\&?^~|"
-_OPERANDS = bytes(byte for byte in range(256) if byte not in _OPERATORS + b",;.:")
+_OPERANDS = bytes(byte for byte in range(256) if byte not in _OPERATORS + b".")
 _SAME_OPERATOR = bytes.maketrans(_OPERATORS, b"+" * len(_OPERATORS))
+_STRUCTURE = re.compile(r"\.\.|\*\*|[-+*/\\&?^~|(),;.:]")
 
 
 class LexicalError(Exception):
@@ -49,8 +55,11 @@ def scan(text: str) -> tuple[str, str]:
             pieces.append(blank(text[start:end]))
         elif token[0].startswith(("%", "#!")):
             pieces.append(" " * (end - start))
+        elif token[0] in _UNFINISHED:
+            raise LexicalError(start, _UNFINISHED[token[0]])
         elif not token[0].isascii() and _UNDECODED.search(token[0]):
-            raise LexicalError(start, "this string is not UTF-8; save the file as UTF-8")
+            kind = "string" if token[0][0] == '"' else "script"
+            raise LexicalError(start, f"this {kind} is not UTF-8; save the file as UTF-8")
         elif token[0][0] == '"':
             pieces.append(f'"{"_" * (end - start - 2)}"')
         else:
@@ -84,20 +93,35 @@ def _describe(character: str) -> str:
 
 def _check_depth(code: str) -> None:
     """clingo recurses over terms, and a stack overflow kills the process."""
-    if not _too_deep(code):
+    if not _may_be_deep(code):
         return
-    low, high = 0, len(code)
-    while high - low > 1:
-        middle = (low + high) // 2
-        low, high = (low, middle) if _too_deep(code[:middle]) else (middle, high)
-    raise LexicalError(low, f"a term is nested deeper than the limit of {MAX_TERM_DEPTH}")
+    # Per open bracket: the operators of the current argument, its deepest part, the deepest so far.
+    operators = inner = deepest = 0
+    outer: list[tuple[int, int, int]] = []
+    for mark in _STRUCTURE.finditer(code):
+        if mark[0] == "(":
+            outer.append((operators, inner, deepest))
+            operators = inner = deepest = 0
+        elif mark[0] == ")":
+            depth = max(deepest, operators + inner) + 1
+            operators, inner, deepest = outer.pop() if outer else (0, 0, 0)
+            inner = max(inner, depth)
+        elif mark[0] in (",", ";", ":", "."):
+            operators, inner, deepest = 0, 0, max(deepest, operators + inner)
+        else:
+            operators += 1
+        if len(outer) + operators + inner > MAX_TERM_DEPTH:
+            raise LexicalError(
+                mark.start(), f"a term is nested deeper than the limit of {MAX_TERM_DEPTH}"
+            )
 
 
-def _too_deep(code: str) -> bool:
+def _may_be_deep(code: str) -> bool:
+    """Rules out nearly all programs without a loop in Python."""
     if len(code) <= MAX_TERM_DEPTH:
         return False
-    data = code.encode()
-    if b"+" * (MAX_TERM_DEPTH + 1) in data.translate(_SAME_OPERATOR, _OPERANDS):
+    data, half = code.encode(), MAX_TERM_DEPTH // 2
+    if b"+" * half in data.replace(b"..", b"+").translate(_SAME_OPERATOR, _OPERANDS):
         return True
     outer = data.translate(None, _BRACKETS).replace(b"()", b"")
-    return max(accumulate(1 if byte == 40 else -1 for byte in outer), default=0) >= MAX_TERM_DEPTH
+    return max(accumulate(1 if byte == 40 else -1 for byte in outer), default=0) >= half

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from newground.errors import NewgroundError
 from newground.syntax.lexing import LexicalError, blank, scan
 
-NAME = r"_*[a-z][\w']*"
+NAME = r"[_']*[a-z][\w']*"
 GENERATED = "<generated>"
 _ASPIF = re.compile(r"asp \d+ \d+ \d+")
 
@@ -42,7 +42,7 @@ class Program(NamedTuple):
     def locate_line(self, line: int) -> str:
         """`file:line` for a line of `text`."""
         origin = self.origins[max(bisect_right(self.origins, line, key=lambda o: o.line) - 1, 0)]
-        return f"{origin.file}:{origin.file_line + line - origin.line}"
+        return _place(origin.file, origin.file_line + line - origin.line)
 
     def locate(self, offset: int) -> str:
         return self.locate_line(self.text.count("\n", 0, offset) + 1)
@@ -63,19 +63,25 @@ class Program(NamedTuple):
         )
 
 
+def _place(name: str, line: int) -> str:
+    """The value of an option has no lines."""
+    return name if name.startswith(("-c ", "--part ")) else f"{name}:{line}"
+
+
 def from_text(text: str, name: str = GENERATED) -> Program:
     """A program of one piece. `#include` is not followed."""
     text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
     if not text.endswith("\n"):
         text += "\n"
     origins = (Origin(1, name, 1),)
-    if _ASPIF.match(text):
-        return Program(text, "", origins)
+    if _ASPIF.match(stripped := text.lstrip()):
+        first_line = text.count("\n", 0, len(text) - len(stripped)) + 1
+        return Program(stripped, "", (Origin(1, name, first_line),))
     try:
         return Program(*scan(text), origins)
     except LexicalError as error:
         line = text.count("\n", 0, error.offset) + 1
-        raise NewgroundError(f"{name}:{line}: {error}") from None
+        raise NewgroundError(f"{_place(name, line)}: {error}") from None
 
 
 def concatenate(pieces: Iterable[Program]) -> Program:
@@ -99,20 +105,22 @@ def join(*files: Program) -> Program:
     if len(files) == 1:
         return files[0]
     pieces = []
-    for file in files:
+    for position, file in enumerate(files, 1):
         if file.is_aspif:
+            if sum(each.is_aspif or bool(each.code.strip()) for each in files) == 1:
+                return file
             raise NewgroundError(
                 f"{file.name}: aspif is already ground, so no instance or other file can be added "
                 "to it; ground them together, and give the other side as one file too"
             )
-        _require_complete(file)
+        require_complete(file)
         pieces.append(file)
-        if file is not files[-1] and "#program" in file.code:
+        if position < len(files) and "#program" in file.code:
             pieces.append(BASE)
     return concatenate(pieces)
 
 
-def _require_complete(file: Program) -> None:
+def require_complete(file: Program) -> None:
     """An open statement would run on into the next file."""
     code = file.code.rstrip()
     if code and (code[-1] not in ".]" or code.endswith("..")):

@@ -90,9 +90,10 @@ def _inline(program: Program, folder: Path, seen: set[str], depth: int) -> Progr
 
 def _resolve(target: str, folder: Path, where: str) -> tuple[Path, tuple[str, ...]]:
     """clingo tries the working directory first, then that of the including file."""
-    found = [path for path in (Path(target), folder / target) if path.exists()]
+    # Path.is_file would raise on a name that is too long.
+    found = [path for path in (Path(target), folder / target) if os.path.isfile(path)]  # noqa: PTH113
     if not found:
-        raise NewgroundError(f"{where}: the included file {target} does not exist")
+        raise NewgroundError(f"{where}: the included file {target} does not exist, or is no file")
     if found[0].samefile(found[-1]):
         return found[0], ()
     return found[0], (f"{where}: like clingo, this includes ./{found[0]} and not {found[-1]}",)
