@@ -84,7 +84,7 @@ def test_the_bundled_suite_ignores_the_constants_of_a_project(write, plan):
         ("timeout = nan", 1, "seconds"),
         ("project = ['p']", 1, "NAME/ARITY"),
         ("constants.n = '1. q'", 1, "one term"),
-        ("parts = ['a. #script (python) #end']", 1, "not of the form"),
+        ("parts = ['a. b :- a']", 1, "not of the form"),
         ("\n[instances.'instanse.lp']", 2, "did you mean instance.lp?"),
         ("against = 'gone.lp'", 1, "does not exist"),
         ("against = 'encoding.lp'", 1, "is the first encoding"),
