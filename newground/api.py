@@ -119,6 +119,7 @@ def rewrite(
     source = with_constants(source if mode is None else mark(source), _constants(constants))
     comparison = Comparison(parts=_several(parts), allow_scripts=allow_scripts)
     job = source, comparison, strategy, show
+    outcome: str | NewgroundError
     if _may_crash([source], comparison):
         from newground.run.pool import Failure, Job, borrowed_pool
 

@@ -15,7 +15,7 @@ from newground.errors import NewgroundError
 from newground.options import Comparison
 from newground.syntax import aspif
 from newground.syntax.directives import SCRIPT, SHOW_SIGNATURE, SHOW_TERM, Signature, show_only
-from newground.syntax.gringo import Grounder, path_of, scratch_file
+from newground.syntax.gringo import NO_THEORY, Grounder, path_of, scratch_file
 from newground.syntax.program import NAME, Program
 
 _ATOM = re.compile(rf"(-?{NAME})(?:\((.*)\))?$".encode())
@@ -111,10 +111,7 @@ class Grounding:
         """The ground program, with these predicates visible, or else all that it shows."""
         if aspif.has(self._aspif, aspif.THEORY):
             use = re.search(r"(?<![\w)]\s)(?<![\w)])&\s*[a-z]\w*\s*[({]", self.program.code)
-            raise NewgroundError(
-                f"{self.program.locate(use.start() if use else 0)}: theory atoms mean nothing "
-                "without their propagator; replace them with plain rules to check the rest"
-            )
+            raise NewgroundError(f"{self.program.locate(use.start() if use else 0)}: {NO_THEORY}")
         control = self._grounder.control
         with control.backend() as backend:
             size = backend.add_atom()

@@ -67,6 +67,8 @@ def predicate_projection(
             f"of {right.program.name} are not compared: {', '.join(map(str, others))}; "
             "swap the sides, or use --project"
         )
+    if left.program.has_empty_encoding:
+        warnings.append(f"{left.program.name}: this has no statement, so little is compared")
     if place := left.shown_term:
         problem = (
             f"{place}: shown terms are compared only if both programs "

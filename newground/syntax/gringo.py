@@ -18,6 +18,10 @@ from newground.syntax.program import Program, from_text, require_complete
 _PLACE = re.compile(r"<(?:block|string)>:(\d+):(\d+)(?:-\d+(?::\d+)?)?")
 _ASPIF_PLACE = re.compile(r"(?:/dev/fd/\d+|[^\n]*\.aspif):(\d+)(?::[\d:-]*\d)?")
 _MAX_MESSAGES = 20
+NO_THEORY = (
+    "theory atoms mean nothing without their propagator; "
+    "replace them with plain rules to check the rest"
+)
 
 
 def path_of(file: IO[bytes]) -> str:
@@ -89,6 +93,8 @@ class Messages:
             causes = list(dict.fromkeys(self._errors))[:3] or [self._translate(str(error))]
             if not self._errors and self.program.name not in causes[0]:
                 causes = [f"{self.program.name}: {causes[0]}"]
+            if "no definition found for theory atom" in causes[0]:
+                causes.append(NO_THEORY)
             raise NewgroundError("\n".join(causes)) from None
 
 

@@ -39,6 +39,15 @@ class Program(NamedTuple):
         """The last file that went in, which by convention is the encoding."""
         return next((o.file for o in reversed(self.origins) if o.file != GENERATED), GENERATED)
 
+    @property
+    def has_empty_encoding(self) -> bool:
+        """Whether the last file has no statement, as after a failed export."""
+        last = self.origins[-1]
+        if self.is_aspif or sum(origin.file == last.file for origin in self.origins) > 1:
+            return False  # a file with includes comes in several pieces
+        lines = self.code.count("\n") - last.line + 1
+        return not "".join(self.code.rsplit("\n", lines + 1)[-lines - 1 :]).strip()
+
     def locate_line(self, line: int) -> str:
         """`file:line` for a line of `text`."""
         origin = self.origins[max(bisect_right(self.origins, line, key=lambda o: o.line) - 1, 0)]
@@ -76,6 +85,8 @@ def from_text(text: str, name: str = GENERATED) -> Program:
     origins = (Origin(1, name, 1),)
     if _ASPIF.match(stripped := text.lstrip()):
         first_line = text.count("\n", 0, len(text) - len(stripped)) + 1
+        if " \n" in stripped or "\t\n" in stripped:
+            stripped = "\n".join(map(str.rstrip, stripped.split("\n")))
         return Program(stripped, "", (Origin(1, name, first_line),))
     try:
         return Program(*scan(text), origins)
