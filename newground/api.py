@@ -11,6 +11,7 @@ from newground.results import Kept, Result, Witness
 from newground.run.checks import Check
 from newground.run.limits import Limits
 from newground.syntax.directives import mark, with_constants
+from newground.syntax.lexing import TOO_DEEP
 from newground.syntax.program import Program
 from newground.syntax.reading import read
 
@@ -143,6 +144,8 @@ def _rewrite(job: tuple[Program, Comparison, Strategy, bool]) -> str | Newground
         return rewriter.text(rewriter.rewrite(strategy, show))
     except NewgroundError as error:
         return error
+    except RecursionError:
+        return NewgroundError(f"{source.name}: {TOO_DEEP}")
 
 
 def _may_crash(programs: Iterable[Program], comparison: Comparison) -> bool:

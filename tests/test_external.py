@@ -92,5 +92,11 @@ def test_no_child_of_the_tool_is_left(cli, case, tmp_path, ending, code):
     eventually(lambda: all(map(is_gone, pids_in(tmp_path / "pids"))))
 
 
+def test_output_past_the_memory_limit_is_undecided(cli, case):
+    run = cli("test", "--folder", case("c", "a."), "--rewriter", "yes a.", "--memory", 50)
+    assert run.returncode == 3
+    assert "--memory" in run.stdout
+
+
 def test_our_own_rewriter_as_a_tool():
     assert tried(f"{shlex.quote(sys.executable)} -m newground rewrite - --output aspif")

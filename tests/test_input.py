@@ -1,5 +1,7 @@
 """Odd files give the clean file's result, and what clingo would drop unseen is refused."""
 
+import os
+
 import pytest
 
 import newground
@@ -204,6 +206,12 @@ def test_aspif_on_either_side():
 )
 def test_bad_aspif(text, cause):
     assert cause in refusal(text, "{ a }.")
+
+
+def test_rewrite_reads_standard_input(cli):
+    run = cli("rewrite", "-", input="\ufeff" + CLEAN.replace("\n", "\r"))
+    assert check(SAME, run.stdout)
+    assert "closed" in cli("rewrite", "-", preexec_fn=lambda: os.close(0)).stderr
 
 
 def test_a_ground_rewriting_is_valid_input():

@@ -5,11 +5,12 @@ import os
 import signal
 import subprocess
 import sys
+from contextlib import suppress
 
 import pytest
 from processes import eventually, is_gone, pids_in
 
-from newground import check
+from newground import NewgroundError, check, rewrite
 from newground.syntax import reading
 
 ENDLESS = "p(0). p(X+1) :- p(X)."
@@ -66,6 +67,21 @@ def test_terms_within_the_limit_and_wide_ones_are_checked():
     deep = "p(" + "f(" * 900 + "a" + ")" * 901
     assert check(f"{{ {deep} }}.", f"{{ {deep} }}. :- {deep}.").verdict == "different"
     assert check(f"p({';'.join(f'-{i}' for i in range(1, 1501))}).", "p(-1500..-1).")
+
+
+@pytest.mark.parametrize("depth", [300, 600])
+def test_a_rule_too_deep_to_rewrite_is_no_crash(cli, case, depth):
+    """How deep Python can go depends on its version, so succeeding is fine too."""
+    text = f"q(1). a : b. #program rules. p({'f(' * depth}X{')' * depth}) :- q(X)."
+    assert check(text, text)
+    with suppress(NewgroundError):
+        rewrite(text)
+    suite = case("c", text)
+    for run in (
+        cli("rewrite", suite / "c/encoding.lp"),
+        cli("test", "--folder", suite, "--mode", "rewriting-tight"),
+    ):
+        assert run.returncode == 0 or "nested too deep" in run.stdout + run.stderr
 
 
 def test_a_large_file_is_refused(write, monkeypatch):

@@ -83,10 +83,13 @@ def command(
     With no such marker, the rules that gain from decoupling are chosen. Solve the output with
     `clingo 0 --project`.
     """
+    if Path("-") in files and sys.stdin is None:
+        raise NewgroundError("-: standard input is closed")
     _continue_in_child()
     from newground.report.text import printable
     from newground.rewriting import Rewriter
     from newground.syntax.directives import with_constants
+    from newground.syntax.lexing import TOO_DEEP
     from newground.syntax.reading import read, read_stream
 
     sources = (
@@ -94,12 +97,12 @@ def command(
     )
     program = with_constants(read(*sources), constants)
     will_ground = output == "aspif" or strategy["grounding"] == options.FULLY
-    rewriter = Rewriter(program, parts, allow_scripts, will_ground)
-    rewriting = rewriter.rewrite(Strategy(**strategy), show=not no_show)
-    notes = [*program.warnings, *(f"{kept.location}: {kept.reason}" for kept in rewriting.kept)]
-    for note in [*notes, *(rewriting.choices if explain else ())]:
-        print(printable(note), file=sys.stderr)
     try:
+        rewriter = Rewriter(program, parts, allow_scripts, will_ground)
+        rewriting = rewriter.rewrite(Strategy(**strategy), show=not no_show)
+        notes = [*program.warnings, *(f"{k.location}: {k.reason}" for k in rewriting.kept)]
+        for note in [*notes, *(rewriting.choices if explain else ())]:
+            print(printable(note), file=sys.stderr)
         if output == "aspif":
             rewriter.write_aspif(rewriting, sys.stdout.buffer)
         else:
@@ -107,6 +110,8 @@ def command(
         sys.stdout.flush()
     except BrokenPipeError:
         pass  # the reader has seen enough
+    except RecursionError:
+        raise NewgroundError(f"{program.name}: {TOO_DEEP}") from None
     sys.stderr.flush()
     os._exit(0)  # freeing a large ground program takes a while
 

@@ -99,7 +99,10 @@ class Grounding:
         from newground.syntax.dependencies import Dependencies
         from newground.syntax.parsing import parse, rules_of
 
-        dependencies = Dependencies(rules_of(parse(self.program)))
+        try:
+            dependencies = Dependencies(rules_of(parse(self.program)))
+        except (NewgroundError, RecursionError):  # a deep term; a warning is not worth the verdict
+            return []
         return [
             f"{self.program.locate_line(rule.line)}: clingo can ground a recursive condition in "
             "a disjunction wrongly; the verdict is about what clingo computes"

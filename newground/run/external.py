@@ -2,6 +2,7 @@
 
 import os
 import shlex
+import signal
 import subprocess
 import tempfile
 from collections.abc import Sequence
@@ -75,6 +76,8 @@ def _run(words: list[str], source: IO[bytes], output: IO[bytes], log: IO[bytes])
                 )
             if process.returncode is None and worker.is_out_of_time():
                 raise Undecided(f"the rewriter did not finish: {worker.limits().out_of_time}")
+    if process.returncode == -signal.SIGXFSZ:  # the memory limit also bounds files
+        raise Undecided(f"the rewriter wrote too much: {worker.limits().out_of_memory}")
     if (code := process.returncode) != 0:
         cause = f"was killed by signal {-code}" if code < 0 else f"exited with code {code}"
         if _SHELL_WORDS.intersection(words):

@@ -15,6 +15,7 @@ from newground.run import worker
 from newground.run.checks import Check, Tool
 from newground.run.keeping import Programs
 from newground.syntax.directives import with_constants
+from newground.syntax.lexing import TOO_DEEP
 from newground.syntax.program import Program, from_text
 
 if TYPE_CHECKING:
@@ -37,6 +38,8 @@ def perform(check: Check) -> Result:
         if isinstance(error, NotApplicable | Undecided):
             verdict = "skipped" if isinstance(error, NotApplicable) else "undecided"
         result = Result(verdict=verdict, message=str(error), location=location_in(str(error)))
+    except RecursionError:
+        result = Result(verdict=verdict, message=f"{check.left.name}: {TOO_DEEP}")
     except OSError as error:
         result = Result(verdict=verdict, message=f"the check could not be run: {error}")
     return replace(result, seconds=round(time.perf_counter() - start, 6))

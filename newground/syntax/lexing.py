@@ -4,6 +4,8 @@ import re
 from itertools import accumulate
 
 MAX_TERM_DEPTH = 1000
+TOO_DEEP = "a term is nested too deep to be taken apart"
+"""What a `RecursionError` means to the user."""
 
 _TOKEN = re.compile(
     r'"(?:(?:[^\\"\n]|\\[\\"n])*+")?|%\*|%[^\n]*|#![^\n]*|#script(?:\s*\(\s*\w+\s*\).*?#end\s*\.)?',
