@@ -109,3 +109,9 @@ def test_enumeration_sees_every_atom_of_a_wide_program(width):
         result = newground.check(left, f"{left} :- a({atom}).", engine="enumerate")
         assert result.witness.atoms == [f"a({atom})"]
         assert result.answer_sets == {"left": width, "right": width - 1}
+
+
+def test_equal_costs_settle_an_optimum_that_is_too_hard_to_find():
+    pair = ROOT / "benchmarks" / "pairs" / "equivalent" / "weighted-cover"
+    files = (pair / f"{name}.lp" for name in ("left", "right", "large"))
+    assert newground.check(*files, costs="optimal", timeout=100).verdict == "equivalent"

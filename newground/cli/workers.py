@@ -60,7 +60,7 @@ def limits_of(options: dict[str, Any], default_timeout: float = DEFAULT_TIMEOUT)
 
 def open_pool(options: dict[str, Any]) -> Pool:
     if options.get("scheduler") is None:
-        return Pool(options["jobs"] or usable_cores())
+        return Pool(options["jobs"] or usable_cores(), may_fork=True)
     from newground.run.cluster import ClusterPool
 
     return ClusterPool(options["scheduler"], options.get("scheduler_wait") or _SCHEDULER_WAIT)

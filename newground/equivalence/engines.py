@@ -1,6 +1,5 @@
 """Run the engine that was asked for. `auto` gives one a head start, then races both."""
 
-from contextlib import suppress
 from functools import partial
 from math import inf
 from queue import Empty, SimpleQueue
@@ -25,7 +24,7 @@ def _prove(left: Ground, right: Ground, task: Task) -> Outcome:
     return prove(left, right, task)
 
 
-def decide(left: Listing, right: Ground, engine: Engine) -> Outcome:
+def decide(left: Listing, right: Ground, engine: Engine, patience: float | None = None) -> Outcome:
     """The engines run in threads, so that this one stays open to Ctrl-C."""
     events: SimpleQueue[Background[Outcome] | None] = SimpleQueue()
     running: dict[Background[Outcome], Task] = {}
@@ -43,13 +42,15 @@ def decide(left: Listing, right: Ground, engine: Engine) -> Outcome:
             if waiting:
                 function, task = waiting.pop(0)
                 running[Background(partial(function, task), events)] = task
-            with suppress(Empty):
-                if ended := events.get(timeout=head_start if waiting else None):
-                    try:
-                        return ended.result()
-                    except Undecided:
-                        if not (chances := chances - 1):
-                            raise
+            try:
+                if ended := events.get(timeout=head_start if waiting else patience):
+                    return ended.result()
+            except Empty:
+                if not waiting:
+                    raise Undecided("the engine ran out of time") from None
+            except Undecided:
+                if not (chances := chances - 1):
+                    raise
     finally:
         for task in running.values():
             task.stop()

@@ -39,7 +39,7 @@ def misses(
     >>> misses(from_text("{ p(1..2) }."), Comparison(), {"answer_sets": 3, "in_some": ["p(_)"]})
     [('answer_sets', 'expected 3 answer sets, but found 4')]
     """
-    if listing is None or comparison.project is not None or comparison.costs == "optimal":
+    if listing is None or comparison.project is not None:
         grounding = Grounding(
             with_constants(program, comparison.constants), comparison, False, None
         )

@@ -8,7 +8,7 @@ from newground.equivalence.engines import decide
 from newground.equivalence.ground import Ground
 from newground.equivalence.grounding import Grounding
 from newground.equivalence.listing import Listing
-from newground.equivalence.optimal import only_optimal
+from newground.equivalence.optimal import decide_optimal
 from newground.equivalence.projection import (
     Projection,
     compares_as_shown,
@@ -38,8 +38,6 @@ class Judge:
         self._ignore_show = ignore_show
         self._grounding: Grounding | None = None
         self._listing: Listing | None = None
-        self._unreduced: dict[int, Ground] = {}
-        """Each side before it was reduced to its optimal answer sets."""
 
     @property
     def listing(self) -> Listing | None:
@@ -57,12 +55,12 @@ class Judge:
         right = with_constants(right, comparison.constants)
         try:
             listing, ground, projection = self._ground(right)
-            outcome = decide(listing, ground, comparison.engine)
-            difference = (
-                None
-                if outcome.suspect is None
-                else confirm(outcome.suspect, listing.ground, ground)
-            )
+            whole = grounds = listing.ground, ground
+            if comparison.costs == "optimal":
+                outcome, grounds = decide_optimal(*whole, comparison.engine)
+            else:
+                outcome = decide(listing, ground, comparison.engine)
+            difference = None if outcome.suspect is None else confirm(outcome.suspect, *grounds)
         except RuntimeError as error:
             cause = "weights add up to more than 32 bits" if "too large" in str(error) else error
             raise NewgroundError(f"clingo failed: {cause}") from None
@@ -73,7 +71,7 @@ class Judge:
         left_count, right_count = outcome.counts
         result = Result(
             verdict="equivalent",
-            message=self._agreement(left_count, listing.ground, ground),
+            message=self._agreement(left_count, *grounds),
             engine=outcome.engine,
             projection=projection.labels,
             answer_sets={"left": left_count, "right": right_count},
@@ -92,9 +90,8 @@ class Judge:
         from newground.equivalence.explanation import explain
 
         on_verdict(result)
-        programs, grounds = (self._left, right), (listing.ground, ground)
-        unreduced = self._unreduced.get(1 - difference.owner)
-        lines, location = explain(difference, programs, grounds, names, unreduced)
+        unreduced = whole[1 - difference.owner] if comparison.costs == "optimal" else None
+        lines, location = explain(difference, (self._left, right), grounds, names, unreduced)
         return replace(result, explanation=lines, location=location)
 
     def _ground(self, program: Program) -> tuple[Listing, Ground, Projection]:
@@ -115,15 +112,8 @@ class Judge:
         else:
             projection = predicate_projection(left, right, comparison, self._ignore_show)
 
-        def finish(side: Grounding) -> Ground:
-            ground = side.project(projection.predicates)
-            if comparison.costs != "optimal":
-                return ground
-            self._unreduced[side is right] = ground
-            return only_optimal(ground)
-
         if self._listing is None:
-            ground = finish(left)
+            ground = left.project(projection.predicates)
             left.warnings += left.unreliable_rules()
             self._grounding, self._listing = left, Listing(ground, ground)
         # Warnings about our own rewriting would mean nothing to the user.
@@ -131,7 +121,11 @@ class Judge:
         if not self._ignore_show:
             others = [*right.warnings, *right.unreliable_rules(), *self._idle_constants(program)]
         warnings = [*left.warnings, *others, *projection.warnings]
-        return self._listing, finish(right), projection._replace(warnings=warnings)
+        return (
+            self._listing,
+            right.project(projection.predicates),
+            projection._replace(warnings=warnings),
+        )
 
     def _idle_constants(self, right: Program) -> Iterator[str]:
         """A misspelt name would check the default instead."""

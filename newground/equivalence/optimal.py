@@ -1,22 +1,64 @@
 """Reduce a comparison of optimal answer sets to one without costs."""
 
+import time
+from contextlib import suppress
 from dataclasses import replace
 from math import gcd
 
+from newground.equivalence.engines import decide
 from newground.equivalence.ground import Ground
+from newground.equivalence.listing import Listing
+from newground.equivalence.outcome import Outcome
 from newground.equivalence.solving import Solver, Task, minimize
-from newground.errors import NewgroundError
+from newground.errors import NewgroundError, Undecided
+from newground.options import Engine
 from newground.syntax.aspif import GroundRule
 
 _STRATEGIES = ("--opt-strategy=bb", "--opt-strategy=usc")
+_FIRST_CONFLICTS = 10_000
 _MAX_SUM = 2**31 - 2
 
 
-def only_optimal(ground: Ground) -> Ground:
-    """A program whose answer sets are the optimal ones of this."""
+def decide_optimal(
+    left: Ground, right: Ground, engine: Engine
+) -> tuple[Outcome, tuple[Ground, Ground]]:
+    """The outcome, and the two programs that it is about."""
+    conflicts, may_cost_alike = _FIRST_CONFLICTS, engine != "enumerate"
+    reduced: list[Ground | None] = [None, None]
+    while True:
+        start = time.monotonic()
+        reduced = [
+            r or _only_optimal(g, conflicts) for r, g in zip(reduced, (left, right), strict=True)
+        ]
+        if reduced[0] and reduced[1]:
+            return decide(Listing(reduced[0], reduced[0]), reduced[1], engine), (
+                reduced[0],
+                reduced[1],
+            )
+        # Programs that agree on every cost agree on the optimum, however hard it is to find.
+        with suppress(Undecided):
+            if may_cost_alike:
+                outcome = decide(Listing(left, left), right, "prove", time.monotonic() - start + 1)
+                if outcome.suspect is None:
+                    return outcome, (left, right)
+                may_cost_alike = False
+        conflicts *= 4
+
+
+def _only_optimal(ground: Ground, conflicts: int) -> Ground | None:
+    """A program whose answer sets are the optimal ones of this; None if that is too hard."""
     if not ground.objective:
         return ground
-    model = _optimum(ground)
+    # Each of clasp's strategies is hopeless on some problems.
+    for strategy in _STRATEGIES:
+        solver = Solver(ground, Task(), minimize(ground.objective), ["0", strategy])
+        model, is_complete = solver.search([], ground.cost_atoms, conflicts)
+        if is_complete:
+            return _bounded(ground, model)
+    return None
+
+
+def _bounded(ground: Ground, model: set[int] | None) -> Ground:
     cost = ground.cost(model or set())
     rules = []
     # No answer set beats the optimum, so one that exceeds it at no level is optimal.
@@ -32,15 +74,3 @@ def only_optimal(ground: Ground) -> Ground:
         optimum = cost.get(priority, 0) - sum(weight for _, weight in pairs if weight < 0)
         rules.append(GroundRule(False, (), literals, weights, optimum // unit + 1))
     return replace(ground.extended(rules, ground.size), objective={})
-
-
-def _optimum(ground: Ground) -> set[int] | None:
-    """Each of clasp's strategies is hopeless on some problems, so they take turns."""
-    conflicts = 10_000
-    while True:
-        for strategy in _STRATEGIES:
-            solver = Solver(ground, Task(), minimize(ground.objective), ["0", strategy])
-            model, is_complete = solver.search([], ground.cost_atoms, conflicts)
-            if is_complete:
-                return model
-        conflicts *= 4
