@@ -25,7 +25,10 @@ def _prove(left: Ground, right: Ground, task: Task) -> Outcome:
 
 
 def decide(left: Listing, right: Ground, engine: Engine, patience: float | None = None) -> Outcome:
-    """The engines run in threads, so that this one stays open to Ctrl-C."""
+    """The engines run in threads, so that this one stays open to Ctrl-C.
+
+    Raises `TimeoutError` once they have all run for `patience` seconds.
+    """
     events: SimpleQueue[Background[Outcome] | None] = SimpleQueue()
     running: dict[Background[Outcome], Task] = {}
     on_many = partial(events.put, None)
@@ -47,7 +50,7 @@ def decide(left: Listing, right: Ground, engine: Engine, patience: float | None 
                     return ended.result()
             except Empty:
                 if not waiting:
-                    raise Undecided("the engine ran out of time") from None
+                    raise TimeoutError from None
             except Undecided:
                 if not (chances := chances - 1):
                     raise

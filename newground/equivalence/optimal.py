@@ -1,6 +1,5 @@
 """Reduce a comparison of optimal answer sets to one without costs."""
 
-import time
 from contextlib import suppress
 from dataclasses import replace
 from math import gcd
@@ -15,7 +14,7 @@ from newground.options import Engine
 from newground.syntax.aspif import GroundRule
 
 _STRATEGIES = ("--opt-strategy=bb", "--opt-strategy=usc")
-_FIRST_CONFLICTS = 10_000
+_FIRST_CONFLICTS, _FIRST_SECONDS = 10_000, 1.0
 _MAX_SUM = 2**31 - 2
 
 
@@ -23,26 +22,26 @@ def decide_optimal(
     left: Ground, right: Ground, engine: Engine
 ) -> tuple[Outcome, tuple[Ground, Ground]]:
     """The outcome, and the two programs that it is about."""
-    conflicts, may_cost_alike = _FIRST_CONFLICTS, engine != "enumerate"
-    reduced: list[Ground | None] = [None, None]
+    conflicts, seconds = _FIRST_CONFLICTS, _FIRST_SECONDS
+    may_cost_alike = engine != "enumerate" and bool(left.objective or right.objective)
+    first = second = None
     while True:
-        start = time.monotonic()
-        reduced = [
-            r or _only_optimal(g, conflicts) for r, g in zip(reduced, (left, right), strict=True)
-        ]
-        if reduced[0] and reduced[1]:
-            return decide(Listing(reduced[0], reduced[0]), reduced[1], engine), (
-                reduced[0],
-                reduced[1],
-            )
-        # Programs that agree on every cost agree on the optimum, however hard it is to find.
-        with suppress(Undecided):
-            if may_cost_alike:
-                outcome = decide(Listing(left, left), right, "prove", time.monotonic() - start + 1)
+        first = first or _only_optimal(left, conflicts)
+        second = second or _only_optimal(right, conflicts)
+        if first and second:
+            with suppress(TimeoutError):
+                patience = seconds if may_cost_alike else None
+                return decide(Listing(first, first), second, engine, patience), (first, second)
+        # Programs that agree on every cost agree on the optimum, however hard that is.
+        if may_cost_alike:
+            try:
+                outcome = decide(Listing(left, left), right, "prove", seconds)
                 if outcome.suspect is None:
                     return outcome, (left, right)
                 may_cost_alike = False
-        conflicts *= 4
+            except (TimeoutError, Undecided) as error:
+                may_cost_alike = isinstance(error, TimeoutError)
+        conflicts, seconds = 4 * conflicts, 4 * seconds
 
 
 def _only_optimal(ground: Ground, conflicts: int) -> Ground | None:
