@@ -101,7 +101,7 @@ def solving(folder, tools):
     def first_answer_set(command):
         start = time.perf_counter()
         with subprocess.Popen(list(map(str, command)), stdout=subprocess.PIPE) as grounder:
-            solver = [tools.clingo, "--mode=clasp", "-q", "--time-limit=60"]
+            solver = [tools.clingo, "--mode=clasp", "-q", "--time-limit=20"]
             code = subprocess.run(solver, stdin=grounder.stdout, capture_output=True).returncode
             grounder.kill()
         return time.perf_counter() - start, "over " * (code not in (10, 20, 30))

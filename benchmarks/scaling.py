@@ -65,7 +65,7 @@ def section(shape):
         name = shape.__name__.replace("_", " ")
         measure(f"{name}, check", lambda n: [*NEWGROUND, "check", *files(n)[1:], files(n)[0]])
         measure(f"{name}, rewrite", lambda n: [*NEWGROUND, "rewrite", *files(n)[:2]])
-        if shape in (many_facts, many_rules, cycle_of_predicates):  # the others decouple to n^2
+        if shape in (many_facts, cycle_of_predicates):  # decoupled, the others grow as n^2
             measure(f"{name}, test", test)
 
     return run

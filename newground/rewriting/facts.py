@@ -1,6 +1,6 @@
 """Let gringo read a program's facts on another core while its rules are being rewritten."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 
 from newground.syntax.gringo import Grounder
@@ -16,24 +16,30 @@ def is_fact(statement: Statement) -> bool:
 
 
 class Facts:
-    """Hands out grounders that have read the facts. `expected` of them are started at once."""
+    """Hands out grounders that have read the facts. The first `expected` are made ahead of need.
+
+    Only one reads at a time: two would fight over clingo's table of strings, and lose.
+    """
 
     def __init__(self, statements: Sequence[Statement], expected: int) -> None:
         text = "\n".join(map(str, filter(is_fact, statements)))
         # They have no directives, so there is no code to search.
         self._read = partial(Grounder, Program(text, "", (Origin(1, GENERATED, 1),)), None)
-        self._started = [
-            Background(self._read) for _ in range(expected * (len(text) > _WORTH_A_THREAD))
-        ]
+        self._expected = expected if len(text) > _WORTH_A_THREAD else 0
+        self._next = self._read_ahead()
         self._is_checked = not text
+
+    def _read_ahead(self) -> Callable[[], Grounder]:
+        self._expected -= 1
+        return Background(self._read).result if self._expected >= 0 else self._read
 
     def check_syntax(self) -> None:
         if not self._is_checked:
-            self._started[-1].result() if self._started else self._read()
+            self._next()
             self._is_checked = True
 
     def grounder(self, output: str) -> Grounder:
-        grounder = self._started.pop().result() if self._started else self._read()
-        self._is_checked = True
+        grounder = self._next()
+        self._next, self._is_checked = self._read_ahead(), True
         grounder.write_to(output)
         return grounder

@@ -82,8 +82,8 @@ class Rewriter:
     def rewrite(self, strategy: Strategy, show: bool = True) -> Rewriting:
         """Rewrite the marked rules; with no marker, choose them. `show` hides the helpers."""
         with self._blaming_source():
-            outcome = self._passes.run(strategy, self._is_automatic)
             shown = self._shown if show else []
+            outcome = self._passes.run(strategy, self._is_automatic)
             self._facts.check_syntax()
         statements: list[Statement] = list(outcome.helpers)
         for index, statement in enumerate(self._statements):
