@@ -122,7 +122,8 @@ def rewrite(
     job = source, comparison, strategy, show
     outcome: str | NewgroundError
     if _may_crash([source], comparison):
-        from newground.run.pool import Failure, Job, borrowed_pool
+        from newground.run.jobs import Failure, Job
+        from newground.run.pool import borrowed_pool
 
         with borrowed_pool() as pool:
             (reply,) = pool.run([[Job(None, _rewrite, job, Limits(None, None))]])

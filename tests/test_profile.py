@@ -5,7 +5,7 @@ import pytest
 
 from newground.explore.profile import Measures, Row
 from newground.explore.profile.tables import as_csv
-from newground.run.pool import Failure
+from newground.run.jobs import Failure
 
 
 def rows_in(text):

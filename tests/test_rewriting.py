@@ -223,3 +223,10 @@ class TestAutomaticChoice:
     def test_aggregates_are_all_rewritten_on_request(self):
         output, _ = rewrite("{ a(1..3) }. :- 2 { a(X) }.", Strategy(NO_GROUND, "RS"))
         assert not has_body_aggregate(output)
+
+
+def test_weights_from_another_part_are_not_taken_to_be_positive():
+    text = marked(
+        "w(1..2). { a(X) } :- w(X). #program more. w(-1).", "ok :- #sum{ X : a(X) } >= 2."
+    )
+    assert "may be negative" in rewrite(text, "aggregates-rs")[1].kept[0].reason

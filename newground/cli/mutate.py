@@ -18,7 +18,7 @@ from newground.run.pool import Pool
 _SECONDS = 5.0
 
 
-@click.command("mutate")
+@click.command("mutate", cls=shared.Hinting)
 @shared.folder_option
 @shared.select_option
 @click.option(

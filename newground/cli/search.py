@@ -51,7 +51,9 @@ from newground.syntax.reading import read
 @click.option(
     "--value", "values", multiple=True, metavar="TERM", help="Add this term to the domain."
 )
-@click.option("--out", type=shared.PATH, metavar="FILE", help="Write the instance here.")
+@click.option(
+    "--out", type=shared.PATH, metavar="FILE", help="Write the instance here, for `check`."
+)
 @shared.comparison_options
 @timeout_option("Limit for the whole search.  [default: 60]")
 @memory_option
@@ -59,7 +61,8 @@ def command(left: Path, right: Path, out: Path | None, **options: Any) -> None:
     """Find the smallest instance on which two programs differ.
 
     All sets of facts over the input predicates are covered at once, on a domain that grows. It has
-    the integers from 1 to its size, and the values that the programs mention.
+    the integers from 1 to its size, and the values that the programs mention. If the instance
+    found is one that the programs were never meant for, exclude its like with --assume.
     """
     if out:
         _check_out(out, [left, right, options["guide"], *options["assume"]])
@@ -100,7 +103,10 @@ def _check_out(out: Path, sources: list[Path | None]) -> None:
 
 def _problem(left: Path, right: Path, options: dict[str, Any]) -> tuple[Problem, list[str]]:
     if not options["inputs"] and not options["guide"]:
-        raise click.UsageError("name the input predicates with --input or --guide")
+        raise click.UsageError(
+            "name the predicates of an instance's facts, as in --input node/1,edge/2, "
+            "or give a --guide"
+        )
     programs = read(left), read(right)
     assumptions = read(*options["assume"]) if options["assume"] else None
     warnings: list[str] = []

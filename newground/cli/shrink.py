@@ -30,9 +30,12 @@ from newground.run.limits import Limits
 from newground.run.plans import Batch, choose, plan_comparison, plan_tests
 from newground.run.pool import Pool
 from newground.run.runner import run_batches
+from newground.run.setting_keys import AGAINST
 from newground.run.settings import Settings
 
 _MAX_LINES = 30
+_SECOND_FILE = "second.lp"
+_FILES_HINT = "for two programs, use `newground check LEFT RIGHT INSTANCE --shrink`"
 
 
 out_option = click.option(
@@ -44,7 +47,7 @@ out_option = click.option(
 )
 
 
-@click.command("shrink")
+@click.command("shrink", cls=shared.Hinting, hint=_FILES_HINT)
 @click.argument("case", type=shared.PATH)
 @shared.mode_option
 @shared.rewriter_option
@@ -58,10 +61,13 @@ def command(
     rewriter: str | None,
     **options: Any,
 ) -> None:
-    """Reduce a failing case to a small one that fails in the same way.
+    """Reduce a failing case to a small one that fails alike.
 
     CASE is a folder with an encoding*.lp and instance*.lp files, or a folder of such cases. Of
     each case, the first failing check is shrunk. The exit code is that of `newground test`.
+
+    Where case.toml names a second encoding, both encodings stay and the instance is reduced. For
+    two programs outside a case, use `newground check --shrink`.
     """
     clock = Clock(options["seconds"] or DEFAULT_SECONDS)
     limits = limits_of(options)
@@ -69,10 +75,7 @@ def command(
     batches = [
         batch.overruled(options, limits)._replace(settings=Settings())
         for batch in plan_tests([case], modes, (), shared.comparison_of(options), rewriter)
-        if batch.right is None
     ]
-    if not batches:
-        raise NewgroundError(f"{case}: this compares two encodings; use `newground check --shrink`")
     prepare_folder(options["out"])
     checks = [batch for batch in batches for _ in batch.labels]
     terminal = Terminal(None)
@@ -139,7 +142,8 @@ def _shrink_case(
 ) -> None:
     mode = str(result.mode)
     try:
-        shrinker = Shrinker(*read_case(batch, mode), result, batch.limits or limits_of(options))
+        subject, sample = read_instance(batch) if batch.right else read_case(batch, mode)
+        shrinker = Shrinker(subject, sample, result, batch.limits or limits_of(options))
     except NewgroundError:  # the result says why
         terminal.show(result)
         return
@@ -163,10 +167,20 @@ def publish(
 ) -> Path:
     """Save the case, and show it with the command that replays it."""
     subject, sample = shrinker.subject, shrinker.sample
-    assert isinstance(subject, CaseSubject)
-    files = {INSTANCE_FILE: sample.instance, ENCODING_FILE: sample.encoding}
-    folder = save(options["out"], name, files)
-    words = ["--folder", str(folder), *(w for m in modes for w in choose(m, subject.rewriter))]
+    files = {INSTANCE_FILE: sample.instance}
+    unchanged: dict[str, str] = {}
+    words: list[str] = []
+    if isinstance(subject, CaseSubject):
+        files[ENCODING_FILE] = sample.encoding
+        words += (word for mode in modes for word in choose(mode, subject.rewriter))
+    else:
+        unchanged = {
+            ENCODING_FILE: subject.left.text,
+            _SECOND_FILE: subject.right.text,
+            "case.toml": f'{AGAINST} = "{_SECOND_FILE}"\n',
+        }
+    folder = save(options["out"], name, files | unchanged)
+    words = ["--folder", str(folder), *words]
     comparison = subject.comparison  # with the settings of the old case.toml, which stays behind
     settings = {
         "constants": comparison.constants,

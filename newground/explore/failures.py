@@ -1,7 +1,7 @@
 """A refusal in a worker as plain data, like the failures that the pool reports."""
 
 from newground.errors import NewgroundError, NotApplicable, Undecided
-from newground.run.pool import Failure
+from newground.run.jobs import Failure
 
 
 def failure_of(error: NewgroundError) -> Failure:

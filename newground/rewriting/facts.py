@@ -28,6 +28,10 @@ class Facts:
         self._expected = expected if len(text) > _WORTH_A_THREAD else 0
         self._next = self._read_ahead()
         self._is_checked = not text
+        self.are_all = not any(
+            isinstance(s, Verbatim) and s.facts and not s.in_base for s in statements
+        )
+        """False if another `#program` part has facts too."""
 
     def _read_ahead(self) -> Callable[[], Grounder]:
         self._expected -= 1

@@ -61,6 +61,8 @@ class Probe:
         }
 
     def _needed(self, predicates: set[Signature]) -> list[Rule] | None:
+        if not self._facts.are_all:
+            return None
         if predicates <= self._grounded:
             return []
         missing = reachable(predicates, self._neighbours) - self._grounded

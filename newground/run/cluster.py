@@ -15,8 +15,9 @@ from uuid import uuid4
 
 from newground import __version__
 from newground.errors import NewgroundError
+from newground.run.jobs import Failure, Job, K, Reply
 from newground.run.limits import memory_share
-from newground.run.pool import Failure, Job, K, Pool, Reply, borrowed_pool
+from newground.run.pool import Pool, borrowed_pool
 from newground.threads import Background
 
 try:

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from newground.errors import location_in
 from newground.results import Result, Verdict
-from newground.run.pool import Failure
+from newground.run.jobs import Failure
 from newground.run.setting_keys import Entry
 
 

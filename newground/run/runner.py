@@ -10,10 +10,11 @@ from newground.errors import NewgroundError, location_in
 from newground.results import Result
 from newground.run.checks import Check, Label
 from newground.run.expecting import add_misses, expect_difference
+from newground.run.jobs import Failure, Job, Reply
 from newground.run.keeping import Keeper, Programs
 from newground.run.limits import Limits
 from newground.run.plans import Batch
-from newground.run.pool import Failure, Job, Pool, Reply, borrowed_pool
+from newground.run.pool import Pool, borrowed_pool
 from newground.syntax.program import Program
 
 

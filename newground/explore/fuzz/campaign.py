@@ -12,8 +12,9 @@ from newground.explore.shrink.clock import blame_clock
 from newground.options import Comparison
 from newground.results import Result
 from newground.run.checks import rewriting_check
+from newground.run.jobs import Job
 from newground.run.limits import Limits
-from newground.run.pool import Job, Pool
+from newground.run.pool import Pool
 from newground.run.runner import perform_in_worker, result_of
 from newground.syntax.directives import mark
 from newground.syntax.program import from_text

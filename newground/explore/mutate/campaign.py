@@ -9,8 +9,9 @@ from newground.errors import NewgroundError
 from newground.explore.failures import failure_of
 from newground.explore.search import Finding, Problem, finding_of, search_job
 from newground.explore.search.problem import as_text
+from newground.run.jobs import Failure, Job
 from newground.run.limits import Limits
-from newground.run.pool import Failure, Job, Pool
+from newground.run.pool import Pool
 from newground.syntax.program import Program, from_text, join
 
 from .outcomes import Outcome, Status

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from newground.run.pool import Failure
+from newground.run.jobs import Failure
 
 
 class Measures(NamedTuple):

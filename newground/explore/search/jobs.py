@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from typing import Any
 
 from newground.results import Result
+from newground.run.jobs import Failure, Job, K, Reply
 from newground.run.limits import Limits
-from newground.run.pool import Failure, Job, K, Pool, Reply
+from newground.run.pool import Pool
 from newground.run.runner import perform_in_worker, result_of
 
 from .problem import Facts, Finding, Problem

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from newground.options import Comparison
 from newground.run.checks import Check
-from newground.run.pool import Failure
+from newground.run.jobs import Failure
 from newground.syntax.directives import Signature
 from newground.syntax.program import Program, from_text, join
 

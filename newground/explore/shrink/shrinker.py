@@ -7,8 +7,9 @@ from itertools import islice
 
 from newground.errors import NewgroundError
 from newground.results import Result
+from newground.run.jobs import Job, Reply
 from newground.run.limits import Limits
-from newground.run.pool import Job, Pool, Reply
+from newground.run.pool import Pool
 from newground.run.runner import perform_in_worker, result_of
 
 from .clock import Clock
