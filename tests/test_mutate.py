@@ -101,3 +101,10 @@ def test_a_bad_case_is_an_error_and_spares_the_others(cli, case):
 def test_nothing_to_mutate_is_no_pass(cli, case):
     case("empty", "% no rules")
     assert cli("mutate", "--folder", "suite").returncode == 2
+
+
+def test_the_folders_of_the_project_are_the_default(cli, case, write):
+    case("c", "a :- b.", "b.")
+    write("pyproject.toml", "[tool.newground]\nfolders = ['suite']")
+    run = cli("mutate", "--select", "c", "-j1")
+    assert (run.returncode, "3 mutants" in run.stdout) == (0, True)

@@ -148,6 +148,19 @@ def test_a_case_that_passes_or_is_invalid_is_not_shrunk(cli, case, tmp_path):
     assert not list((tmp_path / "out").iterdir())
 
 
+@pytest.mark.parametrize("options", [[], ["--mode", "aggregates-ra"]])
+def test_a_case_with_a_second_encoding_has_its_instance_shrunk(cli, case, write, tmp_path, options):
+    case("passes", "{ a }.")
+    suite = case("vote", "ok(X) :- age(X,A), A >= n.", "age(a,3). age(b,18). age(c,40).")
+    write("suite/vote/new.lp", "ok(X) :- age(X,A), A > n.")
+    write("suite/vote/case.toml", "against = 'new.lp'\nconstants.n = 18")
+    run = cli("shrink", suite, "--out", "out", "-j1", *options)
+    assert run.returncode == 1
+    assert (tmp_path / "out/vote-against/instance.lp").read_text().strip() == "age(b,18)."
+    replay = cli(*run.stdout.partition("again: newground ")[2].split(), "--json", "-")
+    assert [(r["mode"], r["verdict"]) for r in replay.results] == [("against", "different")]
+
+
 def test_check_shrinks_the_instance_alone(cli, write, tmp_path):
     base = "r(X,Y) :- e(X,Y). #show r/2. "
     left = write("left.lp", base + "r(X,Z) :- r(X,Y), e(Y,Z).")

@@ -6,12 +6,12 @@ import signal
 import sys
 from collections.abc import Sequence
 from importlib import import_module
-from typing import Any, NoReturn
+from typing import Any
 
 import click
 
 from newground import __version__
-from newground.errors import NewgroundError
+from newground.cli.exits import failures_as_exits
 
 _COMMANDS = (
     "check",
@@ -37,32 +37,13 @@ class _Commands(click.Group):
         command: click.Command = import_module(f"newground.cli.{cmd_name}").command
         return command
 
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        with failures_as_exits():
+            return super().parse_args(ctx, args)
+
     def invoke(self, ctx: click.Context) -> Any:
-        """click and Python both exit 1 on a failure, which here would mean `different`."""
-        try:
+        with failures_as_exits():
             return super().invoke(ctx)
-        except (click.ClickException, click.exceptions.Exit):
-            raise
-        except (KeyboardInterrupt, click.Abort):
-            _fail("interrupted", 130)
-        except BrokenPipeError:
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-            sys.exit(128 + signal.SIGPIPE)
-        except MemoryError:
-            _fail("out of memory, or of room for temporary files", 3)
-        except (NewgroundError, OSError) as error:
-            _fail(f"error: {error}", 2)
-        except Exception:
-            import traceback
-
-            _fail(f"error: a fault in newground; please report it\n{traceback.format_exc()}", 2)
-
-
-def _fail(message: str, code: int) -> NoReturn:
-    from newground.report.text import for_terminal
-
-    print(for_terminal(message), file=sys.stderr)
-    sys.exit(code)
 
 
 @click.group(
@@ -74,10 +55,15 @@ def newground() -> None:
     """Check that a changed answer set program still has the same answer sets.
 
     Exit codes: 0 equivalent, 1 different, 2 error, 3 undecided (a limit was reached).
+
+    To begin: newground check OLD.lp NEW.lp INSTANCE.lp
     """
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
+    for name in ("stdout", "stderr"):
+        if getattr(sys, name) is None:  # closed, as by `>&-`
+            setattr(sys, name, open(os.devnull, "w"))  # noqa: PTH123, SIM115
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")

@@ -38,10 +38,11 @@ _SHORTEST_TIMEOUT, _LONGEST_TIMEOUT = 2.0, 10.0
 @shared.comparison_options
 @worker_options
 def command(modes: tuple[str, ...], rewriter: str | None, **options: Any) -> None:
-    """Check a rewriter on random programs, and save each fault as a small case.
+    """Check a rewriter on random programs.
 
-    The programs are safe, terminate, and cover every pair of features. They are tiny, so the
-    default of --timeout here is a sixth of --time, from 2 to 10 seconds.
+    Each fault is saved as a small case. The programs are safe, terminate, and cover every pair of
+    features. They are tiny, so the default of --timeout here is a sixth of --time, from 2 to 10
+    seconds.
     """
     clock = Clock(options["seconds"] or (inf if options["count"] else DEFAULT_SECONDS))
     if rewriter is not None:

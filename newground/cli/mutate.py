@@ -14,6 +14,7 @@ from newground.report.terminal import Terminal
 from newground.results import INTERRUPTED, Result, exit_code
 from newground.run.limits import usable_cores
 from newground.run.pool import Pool
+from newground.run.settings import project_folders
 
 _SECONDS = 5.0
 
@@ -56,7 +57,7 @@ def command(
     Each rule of each encoding is changed in small ways. An instance kills such a mutant if the
     answer sets or costs change. For a mutant that survives, an instance that kills it is searched.
     """
-    subjects = subjects_in(folders, patterns, shared.comparison_of(options))
+    subjects = subjects_in(folders or project_folders(), patterns, shared.comparison_of(options))
     if out:
         prepare_folder(out)
     pool = Pool(options["jobs"] or usable_cores())

@@ -14,6 +14,23 @@ F = TypeVar("F", bound=Callable[..., Any])
 PATH = click.Path(path_type=Path, readable=False)
 """Checked when it is read, so that one missing file costs only its own checks."""
 
+FOLDER_HINT = "name a folder of cases with --folder, and single cases with --select"
+
+
+class Hinting(click.Command):
+    """A command that answers arguments it does not take with what was probably meant."""
+
+    allow_extra_args = True
+
+    def __init__(self, *arguments: Any, hint: str = FOLDER_HINT, **options: Any) -> None:
+        super().__init__(*arguments, **options)
+        self._hint = hint
+
+    def invoke(self, ctx: click.Context) -> Any:
+        if ctx.args:
+            ctx.fail(f"unexpected argument {ctx.args[0]}; {self._hint}")
+        return super().invoke(ctx)
+
 
 def together(*options: Callable[[F], F]) -> Callable[[F], F]:
     def apply(function: F) -> F:
@@ -87,7 +104,7 @@ folder_option = click.option(
     type=PATH,
     metavar="DIR",
     help="Take the cases from here: folders with an encoding*.lp and instance*.lp files.  "
-    "[default: the bundled suite]",
+    "[default: `folders` in pyproject.toml, or else the bundled suite]",
 )
 select_option = click.option(
     "--select",

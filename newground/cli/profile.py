@@ -20,7 +20,7 @@ from newground.results import INTERRUPTED, exit_code
 _PLOT_SUFFIXES = (".png", ".svg", ".pdf")
 
 
-@click.command("profile")
+@click.command("profile", cls=shared.Hinting)
 @click.option(
     "--folder",
     "folders",

@@ -86,7 +86,7 @@ def command(
     if Path("-") in files and sys.stdin is None:
         raise NewgroundError("-: standard input is closed")
     _continue_in_child()
-    from newground.report.text import printable
+    from newground.report.terminal import Terminal
     from newground.rewriting import Rewriter
     from newground.syntax.directives import with_constants
     from newground.syntax.lexing import TOO_DEEP
@@ -102,7 +102,7 @@ def command(
         rewriting = rewriter.rewrite(Strategy(**strategy), show=not no_show)
         notes = [*program.warnings, *(f"{k.location}: {k.reason}" for k in rewriting.kept)]
         for note in [*notes, *(rewriting.choices if explain else ())]:
-            print(printable(note), file=sys.stderr)
+            Terminal(None).say(note, sys.stderr)
         if output == "aspif":
             rewriter.write_aspif(rewriting, sys.stdout.buffer)
         else:

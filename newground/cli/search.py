@@ -104,8 +104,8 @@ def _check_out(out: Path, sources: list[Path | None]) -> None:
 def _problem(left: Path, right: Path, options: dict[str, Any]) -> tuple[Problem, list[str]]:
     if not options["inputs"] and not options["guide"]:
         raise click.UsageError(
-            "name the predicates of an instance's facts, as in --input node/1,edge/2, "
-            "or give a --guide"
+            "name the predicates of an instance's facts with --input or --guide, "
+            "as in --input node/1,edge/2"
         )
     programs = read(left), read(right)
     assumptions = read(*options["assume"]) if options["assume"] else None

@@ -31,7 +31,7 @@ from newground.run.plans import Batch, choose, plan_comparison, plan_tests
 from newground.run.pool import Pool
 from newground.run.runner import run_batches
 from newground.run.setting_keys import AGAINST
-from newground.run.settings import Settings
+from newground.run.settings import CASE_FILE, Settings
 
 _MAX_LINES = 30
 _SECOND_FILE = "second.lp"
@@ -177,7 +177,7 @@ def publish(
         unchanged = {
             ENCODING_FILE: subject.left.text,
             _SECOND_FILE: subject.right.text,
-            "case.toml": f'{AGAINST} = "{_SECOND_FILE}"\n',
+            CASE_FILE: f'{AGAINST} = "{_SECOND_FILE}"\n',
         }
     folder = save(options["out"], name, files | unchanged)
     words = ["--folder", str(folder), *words]

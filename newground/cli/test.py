@@ -10,7 +10,7 @@ from newground.run.plans import plan_tests
 from newground.run.settings import project_folders
 
 
-@click.command("test")
+@click.command("test", cls=shared.Hinting)
 @shared.mode_option
 @shared.folder_option
 @shared.rewriter_option

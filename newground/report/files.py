@@ -4,10 +4,16 @@ import os
 import sys
 from collections.abc import Iterable
 from pathlib import Path
+from typing import TextIO
 
 from newground.errors import NewgroundError
 
 STANDARD_OUTPUT = Path("-")
+
+
+def discard(stream: TextIO) -> None:
+    """Drop what is still to be written, or Python would exit 120 over it."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
 def check_writable(path: Path) -> None:
@@ -39,7 +45,8 @@ def write_report(path: Path, pieces: Iterable[str]) -> None:
         if not is_stream:
             draft.replace(target)
     except BrokenPipeError:
-        pass  # the reader has seen enough
+        if path == STANDARD_OUTPUT:  # the reader has seen enough
+            discard(sys.stdout)
     except OSError as error:
         raise NewgroundError(f"{path}: cannot write the report: {error.strerror}") from None
     finally:

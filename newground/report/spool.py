@@ -4,7 +4,8 @@ import pickle
 import tempfile
 from array import array
 from collections.abc import Iterator
-from typing import Self
+from io import BytesIO
+from typing import BinaryIO, Self
 
 from newground.results import Result
 
@@ -15,7 +16,7 @@ class Spool:
     """A place for each check of a plan. Iteration gives the results so far, in the plan's order."""
 
     def __init__(self, size: int) -> None:
-        self._file = tempfile.TemporaryFile()  # noqa: SIM115  (closed on exit)
+        self._file: BinaryIO = tempfile.TemporaryFile(buffering=0)  # noqa: SIM115  (see __exit__)
         self._offsets = array("q", [_ABSENT]) * size
 
     def __enter__(self) -> Self:
@@ -25,8 +26,16 @@ class Spool:
         self._file.close()
 
     def __setitem__(self, position: int, result: Result) -> None:
+        data = pickle.dumps(result)
         offset = self._file.seek(0, 2)
-        self._file.write(pickle.dumps(result))
+        try:
+            is_written = self._file.write(data) == len(data)
+        except OSError:
+            is_written = False
+        if not is_written:  # the disk is full, so go on in memory
+            with self._file as full:
+                full.seek(0)
+                self._file = BytesIO(full.read()[:offset] + data)
         self._offsets[position] = offset
 
     def __getitem__(self, position: int) -> Result:

@@ -5,6 +5,7 @@ import sys
 import time
 from typing import TYPE_CHECKING, Self, TextIO
 
+from newground.report.files import discard
 from newground.report.text import describe, for_terminal, title
 from newground.results import Result
 
@@ -71,8 +72,10 @@ class Terminal:
             self._bar.stop()
         try:
             print(text, file=stream, flush=True)
-        except OSError:
-            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+        except OSError as error:
+            discard(stream)
+            if not isinstance(error, BrokenPipeError):
+                self.say(f"warning: cannot write the output: {error.strerror}", sys.stderr)
         if self._bar is not None:
             self._bar.start()
 
@@ -80,7 +83,10 @@ class Terminal:
         self._done += steps
         if self._bar is not None:
             self._bar.advance(self._bar.task_ids[0], steps)
-        elif time.monotonic() - self._last_line > _SECONDS_BETWEEN_LINES:
+        elif (
+            self._done not in (0, self._total)
+            and time.monotonic() - self._last_line > _SECONDS_BETWEEN_LINES
+        ):
             self._last_line = time.monotonic()
             total = f" of {self._total:,}" if self._total else ""
             self.say(f"{self._done:,}{total} {self._unit} done", sys.stderr)

@@ -69,13 +69,15 @@ def discover(roots: Sequence[Path]) -> list[Case]:
     """The cases at any depth, in a fixed order. Each has its folder's name, if that is unique."""
     cases: list[Case] = []
     visited: set[str] = set()
+    what = "a case is a folder with an encoding*.lp file"
     for root in roots:
         if not root.is_dir():
-            raise NewgroundError(f"{root}: {'not a folder' if root.exists() else 'no such folder'}")
+            cause = "not a folder" if root.exists() else "no such folder"
+            raise NewgroundError(f"{root}: {cause}; {what}")
         is_new = os.path.realpath(root) not in visited
         found = list(_walk(root, visited))
         if is_new and not found and not any(case.folder.is_relative_to(root) for case in cases):
-            raise NewgroundError(f"{root}: no cases; a case is a folder with an encoding*.lp file")
+            raise NewgroundError(f"{root}: no cases; {what}")
         cases += found
     for depth in range(2):
         counts = Counter(case.name for case in cases)
