@@ -93,5 +93,5 @@ def _check_plot(path: Path) -> None:
     if path.suffix.lower() not in _PLOT_SUFFIXES:
         raise NewgroundError(f"--plot {path}: end the name with one of {', '.join(_PLOT_SUFFIXES)}")
     if find_spec("matplotlib") is None:
-        raise NewgroundError("--plot needs matplotlib: pip install 'newground[plot]'")
+        raise NewgroundError("--plot needs matplotlib: pip install matplotlib")
     check_writable(path)
