@@ -13,7 +13,7 @@ from newground.errors import Undecided
 from newground.options import Engine
 from newground.threads import Background
 
-_HEAD_START = 0.1
+_HEAD_START = 0.06
 _HEAD_START_PER_BYTE = 2e-7
 """About half of what the proof needs only to read a program."""
 
