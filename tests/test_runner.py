@@ -154,3 +154,11 @@ def test_the_bundled_cases_are_commented_and_mostly_have_several_answer_sets():
 
     counts = [most(tomllib.loads(Path(path.parent, "case.toml").read_text())) for path in encodings]
     assert sum(count > 1 for count in counts) >= 0.75 * len(counts)
+
+
+def test_a_program_that_cannot_be_kept_does_not_cost_its_result(cli, case, write):
+    write("kept/1", "a file where the case's folder would go")
+    suite = case("1", PAIRS, CHOICE)
+    run = cli("test", "--folder", suite, "--mode", "aggregates-ra", "--keep", "kept", "--json", "-")
+    assert [(r["verdict"], r["files"]) for r in run.results] == [("equivalent", None)]
+    assert "cannot write" in run.stderr

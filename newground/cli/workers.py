@@ -21,7 +21,7 @@ memory_option = click.option(
     "--memory",
     type=click.IntRange(1),
     metavar="MIB",
-    help="Limit for each check.  [default: a share of the machine]",
+    help="Limit for each worker.  [default: a share of the machine]",
 )
 jobs_option = click.option(
     "-j",

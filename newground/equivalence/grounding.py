@@ -18,6 +18,7 @@ from newground.syntax.directives import SCRIPT, SHOW_SIGNATURE, SHOW_TERM, Signa
 from newground.syntax.gringo import NO_THEORY, Grounder, path_of, scratch_file
 from newground.syntax.program import NAME, Program
 
+_WORD = re.compile(NAME)
 _ATOM = re.compile(rf"(-?{NAME})(?:\((.*)\))?$".encode())
 # A colon in a head that has no braces: a condition in a disjunction.
 _HEAD_CONDITION = re.compile(r"(?:\A|(?<!\.)\.(?!\.)|\])(?:[^.:{#\[]++|\.\.)*+:(?![-~])")
@@ -84,7 +85,11 @@ class Grounding:
         """Whether the predicate occurs anywhere in the program."""
         if signature in self.signatures:
             return True
-        return signature.name.lstrip("-") in self.program.code and signature in self._written
+        return signature.name.lstrip("-") in self._words and signature in self._written
+
+    @cached_property
+    def _words(self) -> set[str]:
+        return set(_WORD.findall(self.program.code))
 
     @cached_property
     def _written(self) -> set[Signature]:

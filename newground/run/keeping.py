@@ -1,6 +1,7 @@
 """Write a check's two programs so that `clingo 0 --project FILE` replays it."""
 
 import re
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -46,10 +47,15 @@ class Keeper:
     """Gives each check a folder of its own under `root`."""
 
     def __init__(self, root: Path) -> None:
+        try:
+            root.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise NewgroundError(f"{root}: cannot write: {error.strerror}") from None
         self._root = root
         self._taken: set[Path] = set()
 
-    def keep(self, programs: Programs, result: Result) -> dict[Side, str]:
+    def keep(self, programs: Programs, result: Result) -> Result:
+        """The result with its `files`. If they cannot be written, it has a warning instead."""
         parts = (
             re.sub(r"[^\w.-]+", "_", name).strip("._")[-100:]
             for name in (result.case, result.instance, result.mode)
@@ -71,9 +77,10 @@ class Keeper:
                     text = _replayable(program, programs, result.projection)
                     path.write_text(text, encoding="utf-8", errors="surrogateescape")
                 except OSError as error:
-                    raise NewgroundError(f"{path}: cannot write: {error.strerror}") from None
+                    warning = f"{path}: cannot write: {error.strerror}"
+                    return replace(result, warnings=[warning, *(result.warnings or ())])
                 files[side] = str(path)
-        return files
+        return replace(result, files=files)
 
 
 def _replayable(program: Program, programs: Programs, projection: list[str] | None) -> str:

@@ -122,7 +122,7 @@ def _conclude(ticket: _Ticket, keeper: Keeper | None, all_programs: bool) -> Res
     result = _stamp(result, label, batch)
     noted = [note for note in reply.notes if isinstance(note, Programs)]
     if keeper and noted:
-        result = replace(result, files=keeper.keep(noted[-1], result))
+        result = keeper.keep(noted[-1], result)
     if all_programs or result.verdict not in ("equivalent", "skipped"):
         right = check.right if isinstance(check.right, Program) else None
         programs = noted[-1] if noted else Programs(check.left, right, check.comparison, False)

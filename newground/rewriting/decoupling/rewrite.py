@@ -23,7 +23,7 @@ def decouple_rules(
     """Emit every rule, the marked ones decoupled."""
     orders: dict[Cycle, str] = {}
     for rule in rules:
-        for cycle in sorted(space.dependencies.cycles(rule), key=min) if rule.marked else ():
+        for cycle in _in_order(space.dependencies.cycles(rule)) if rule.marked else ():
             if strategy.cycles == TIGHT:
                 names = ", ".join(str(s) for s in sorted(cycle) if not space.names.is_fresh(s.name))
                 raise NotApplicable(
@@ -45,6 +45,11 @@ def decouple_rules(
                 space.pass_on(each)
 
 
+def _in_order(cycles: set[Cycle]) -> list[Cycle]:
+    """For output that is the same in every run. A lone cycle may be too long to look through."""
+    return sorted(cycles, key=min) if len(cycles) > 1 else list(cycles)
+
+
 def _can_guess_head(rule: Rule, orders: Mapping[Cycle, str], space: Workspace) -> bool:
     cycles = space.dependencies.cycles(rule)
     return bool(cycles) and cycles <= orders.keys() and not invents_values(rule, space.dependencies)
@@ -57,7 +62,7 @@ def _decouple_marked(
     why_irregular: Callable[[Cycle], str | None],
     space: Workspace,
 ) -> None:
-    cycles = sorted(space.dependencies.cycles(rule) - orders.keys(), key=min)
+    cycles = _in_order({c for c in space.dependencies.cycles(rule) if c not in orders})
     obstacle = None
     if strategy.cycles != SHARED_CYCLE:
         obstacle = next(filter(None, map(why_irregular, cycles)), None)
