@@ -15,6 +15,14 @@ from measure import NEWGROUND, ROOT, best, report, run, run_sections
 
 SCALABLE = ROOT / "newground" / "scalable"
 DENSE = ("triangle", "four-clique", "corner", "open-square", "diamond")
+SOLVING = (
+    ("four-clique", 40, 0),
+    ("triangle", 120, 0),
+    ("corner", 120, 0),
+    ("triangle", 20, 0),
+    ("triangle", 20, 100),
+    ("triangle", 40, 300),
+)
 FULLY = [*NEWGROUND, "rewrite", "--mode", "rewrite-aggregates-ground-fully", "--output", "aspif"]
 
 
@@ -106,19 +114,17 @@ def solving(folder, tools):
             grounder.kill()
         return time.perf_counter() - start, "over " * (code not in (10, 20, 30))
 
-    demands = {"any subgraph": "", "half of the edges": ":- #count{ X,Y : f(X,Y) } < %d.\n"}
-    for name, n in (("triangle", 20), ("triangle", 120), ("four-clique", 40), ("corner", 120)):
-        for label, demand in demands.items():
-            path = on_complete_digraph(folder, name, n)
-            path.write_text((demand and demand % (n * (n - 1) // 2)) + path.read_text())
-            plain = folder / "plain.lp"
-            plain.write_text(path.read_text().replace("#program rules.", ""))
-            ours, theirs = (
-                first_answer_set([*FULLY, path]),
-                first_answer_set([gringo(tools), plain]),
-            )
-            detail = f"{theirs[1]}{theirs[0]:.2f} s / {ours[1]}{ours[0]:.2f} s"
-            report(f"{name}, n = {n}, {label}: gringo / ours", theirs[0] / ours[0], detail)
+    # With many edges demanded, the dense rule is what makes the search hard.
+    for name, n, edges in SOLVING:
+        path = on_complete_digraph(folder, name, n)
+        path.write_text(f":- #count{{ X,Y : f(X,Y) }} < {edges}.\n{path.read_text()}")
+        plain = folder / "plain.lp"
+        plain.write_text(path.read_text().replace("#program rules.", ""))
+        ours, theirs = first_answer_set([*FULLY, path]), first_answer_set([gringo(tools), plain])
+        detail = f"{theirs[1]}{theirs[0]:.2f} s / {ours[1]}{ours[0]:.2f} s"
+        report(
+            f"{name}, n = {n}, {edges} edges or more: gringo / ours", theirs[0] / ours[0], detail
+        )
 
 
 SECTIONS = {each.__name__: each for each in (dense, recursive, facts, ordinary, solving)}

@@ -1,6 +1,6 @@
 """Both engines against the definition of stable models, and the proof where listing cannot go.
 
-NEWGROUND_RANDOM_PAIRS=20000 runs the long comparison.
+NEWGROUND_RANDOM_PAIRS=20250 runs the long comparison.
 """
 
 import os
@@ -20,15 +20,17 @@ ENGINES = ("enumerate", "prove")
 
 @pytest.mark.parametrize("first", range(0, PAIRS, CHUNK))
 def test_engines_agree_with_the_definition(first):
-    verdicts = set()
+    verdicts = []
     for seed in range(first, first + CHUNK):
         left, right, visible = random_pair(seed)
         expected = {"left": best_costs(left, visible), "right": best_costs(right, visible)}
         verdict = "equivalent" if expected["left"] == expected["right"] else "different"
         shows = "".join(f"#show {name}/0." for name in visible)
-        verdicts.add(verdict)
-        for engine in ENGINES:
-            result = newground.check(left, right, shows, engine=engine, explain=False)
+        results = [newground.check(left, right, shows, engine=e, explain=False) for e in ENGINES]
+        if "#external in a disjunction" in results[1].message:  # the definition is silent there
+            continue
+        verdicts.append(verdict)
+        for engine, result in zip(ENGINES, results, strict=True):
             assert (result.verdict, result.engine) == (verdict, engine), (seed, result.message)
             if result.witness:
                 atoms = frozenset(result.witness.atoms)
@@ -36,7 +38,8 @@ def test_engines_agree_with_the_definition(first):
                 assert expected["left"].get(atoms) != expected["right"].get(atoms), seed
             for side, count in result.answer_sets.items():
                 assert count in (None, len(expected[side])), seed
-    assert verdicts == {"equivalent", "different"}
+    assert set(verdicts) == {"equivalent", "different"}
+    assert len(verdicts) >= CHUNK * 0.98
 
 
 @pytest.mark.parametrize("index", range(40))
@@ -115,3 +118,18 @@ def test_equal_costs_settle_an_optimum_that_is_too_hard_to_find():
     pair = ROOT / "benchmarks" / "pairs" / "equivalent" / "weighted-cover"
     files = (pair / f"{name}.lp" for name in ("left", "right", "large"))
     assert newground.check(*files, costs="optimal", timeout=100).verdict == "equivalent"
+
+
+@pytest.mark.parametrize("engine", ENGINES)
+def test_no_unstable_model_of_a_normal_program(engine):
+    """With its default preprocessing, clasp lets c and x support each other where b holds."""
+    left = """{ z }. { b }. :- y, c. z :- not x, b.
+        { c } :- #sum { 1,0 : not not b; -2,1 : not y } != -1.
+        c :- x. x :- c, #sum { 1,0 : not b; 1,1 : y; -2,2 : not c } >= 0."""
+    assert newground.check(left, "{ b; c } 1.", project="b/0,c/0", engine=engine)
+
+
+def test_the_proof_declines_an_external_in_a_disjunction():
+    left = "#external b. [true] { c }. b; d :- c."
+    assert newground.check(left, left, engine="prove").verdict == "undecided"
+    assert newground.check(left, "{ c }. b; d :- c.")

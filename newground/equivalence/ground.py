@@ -16,7 +16,6 @@ Cost = dict[int, int]
 """The cost at each priority at which it is not 0."""
 
 _NOT_FOR_SOLVER = re.compile(rb"((?:\n[2347] [^\n]*+)++)")
-_DISJUNCTION = re.compile(rb"\n1 0 (?![01] )")
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,10 +31,6 @@ class Ground:
     """Weighted literals by priority, the highest first."""
     names: Callable[[], dict[int, Symbol]]
     """The symbols of hidden atoms too. Slow, and only ever a hint."""
-
-    @property
-    def is_disjunctive(self) -> bool:
-        return _DISJUNCTION.search(self.statements) is not None
 
     @property
     def cost_atoms(self) -> list[int]:

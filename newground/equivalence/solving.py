@@ -61,8 +61,8 @@ class Solver:
     """A ground program, and further aspif statements, in a solver of their own."""
 
     def __init__(self, ground: Ground, task: Task, extra: bytes = b"", options: Sequence[str] = ()):
-        # clasp's equivalence preprocessing can make an unstable model of a disjunctive program.
-        options = [*options, "--eq=0"] if ground.is_disjunctive else options
+        # clasp's equivalence preprocessing can make an unstable model, even of a normal program.
+        options = [*options, "--eq=0"]
         self.control = clingo.Control(options, logger=lambda *_: None)
         self._task = task
         self._limit: int | None = None

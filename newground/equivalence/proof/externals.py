@@ -3,6 +3,7 @@
 import clingo
 
 from newground.equivalence.ground import Ground
+from newground.errors import Undecided
 from newground.syntax import aspif
 
 
@@ -12,9 +13,14 @@ def live_externals(ground: Ground) -> dict[int, int]:
         numbers[0]: numbers[1] for numbers in aspif.statements(ground.statements, aspif.EXTERNAL)
     }
     live = {atom: value for atom, value in declared.items() if value in (aspif.FREE, aspif.TRUE)}
-    if live and any(not live.keys().isdisjoint(r.head) for r in aspif.rules(ground.statements)):
-        return {atom: live[atom] for atom in _still_external(ground) if atom in live}
-    return live
+    rules = [r for r in aspif.rules(ground.statements) if live.keys() & r.head] if live else []
+    if any(len(rule.head) > 1 and not rule.is_choice for rule in rules):
+        # Whether it stays external then depends on clasp's preprocessing.
+        raise Undecided(
+            "the proof does not model a true or free #external in a disjunction, where gringo also "
+            "puts the atoms of a recursive aggregate that is not convex; use --engine enumerate"
+        )
+    return {atom: live[atom] for atom in _still_external(ground) if atom in live} if rules else live
 
 
 def _still_external(ground: Ground) -> list[int]:
