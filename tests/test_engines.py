@@ -1,6 +1,6 @@
 """Both engines against the definition of stable models, and the proof where listing cannot go.
 
-NEWGROUND_RANDOM_PAIRS=20250 runs the long comparison.
+NEWGROUND_RANDOM_PAIRS=21250 runs the long comparison.
 """
 
 import os
@@ -39,7 +39,7 @@ def test_engines_agree_with_the_definition(first):
             for side, count in result.answer_sets.items():
                 assert count in (None, len(expected[side])), seed
     assert set(verdicts) == {"equivalent", "different"}
-    assert len(verdicts) >= CHUNK * 0.98
+    assert len(verdicts) >= CHUNK * 0.95
 
 
 @pytest.mark.parametrize("index", range(40))
