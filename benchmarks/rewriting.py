@@ -20,8 +20,8 @@ SOLVING = (
     ("triangle", 120, 0),
     ("corner", 120, 0),
     ("triangle", 20, 0),
-    ("triangle", 20, 100),
-    ("triangle", 40, 300),
+    ("triangle", 20, 40),
+    ("triangle", 20, 60),
 )
 FULLY = [*NEWGROUND, "rewrite", "--mode", "rewrite-aggregates-ground-fully", "--output", "aspif"]
 
