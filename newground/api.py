@@ -4,14 +4,14 @@ import os
 import re
 from collections.abc import Iterable, Mapping
 
-from newground.errors import NewgroundError, location_in
+from newground.errors import NewgroundError
 from newground.options import Comparison, Costs, Engine, Strategy, strategy_of
 from newground.report.text import describe
-from newground.results import Kept, Result, Witness
+from newground.results import Kept, Result, Witness, refusal
 from newground.run.checks import Check
 from newground.run.limits import Limits
 from newground.syntax.directives import mark, with_constants
-from newground.syntax.lexing import TOO_DEEP
+from newground.syntax.lexing import refusing_deep_terms
 from newground.syntax.program import Program
 from newground.syntax.reading import read
 
@@ -78,7 +78,7 @@ def check(
             read(*shared, side, name=n) for side, n in zip((left, right), names, strict=True)
         ]
     except NewgroundError as error:
-        return Result(verdict="error", message=str(error), location=location_in(str(error)))
+        return refusal(error)
     job = Check(left=programs[0], right=programs[1], names=names, comparison=comparison)
     if timeout is None and memory is None and not _may_crash(programs, comparison):
         from newground.run.perform import perform
@@ -120,33 +120,25 @@ def rewrite(
     source = with_constants(source if mode is None else mark(source), _constants(constants))
     comparison = Comparison(parts=_several(parts), allow_scripts=allow_scripts)
     job = source, comparison, strategy, show
-    outcome: str | NewgroundError
-    if _may_crash([source], comparison):
-        from newground.run.jobs import Failure, Job
-        from newground.run.pool import borrowed_pool
+    if not _may_crash([source], comparison):
+        return _rewrite(job)
+    from newground.run.jobs import Failure
+    from newground.run.pool import borrowed_pool
 
-        with borrowed_pool() as pool:
-            (reply,) = pool.run([[Job(None, _rewrite, job, Limits(None, None))]])
-        value = reply.value
-        outcome = NewgroundError(value.message) if isinstance(value, Failure) else value
-    else:
-        outcome = _rewrite(job)
-    if isinstance(outcome, NewgroundError):
-        raise outcome
+    with borrowed_pool() as pool:
+        outcome: str | Failure = pool.call(_rewrite, job, Limits(None, None)).value
+    if isinstance(outcome, Failure):
+        raise NewgroundError(outcome.message)
     return outcome
 
 
-def _rewrite(job: tuple[Program, Comparison, Strategy, bool]) -> str | NewgroundError:
+def _rewrite(job: tuple[Program, Comparison, Strategy, bool]) -> str:
     from newground.rewriting import Rewriter
 
     source, comparison, strategy, show = job
-    try:
+    with refusing_deep_terms(source.name):
         rewriter = Rewriter(source, comparison.parts, comparison.allow_scripts)
         return rewriter.text(rewriter.rewrite(strategy, show))
-    except NewgroundError as error:
-        return error
-    except RecursionError:
-        return NewgroundError(f"{source.name}: {TOO_DEEP}")
 
 
 def _may_crash(programs: Iterable[Program], comparison: Comparison) -> bool:

@@ -34,6 +34,14 @@ class Strategy(NamedTuple):
     cycles: str = "auto"
     foundedness: str = "auto"
 
+    @property
+    def trusts_weights(self) -> bool:
+        """Whether a #sum's weights may be taken to keep the signs that the instance gives them.
+
+        The defaults do not, so that their output stays exact whatever facts are added to it.
+        """
+        return self._replace(foundedness="auto") != Strategy()
+
 
 _DECOUPLINGS = {
     "tight": (TIGHT, "guess"),

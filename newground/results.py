@@ -4,6 +4,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
+from newground.errors import NewgroundError, location_in
+
 Verdict = Literal["equivalent", "different", "error", "undecided", "skipped"]
 Side = Literal["left", "right"]
 
@@ -72,6 +74,10 @@ class Result:
     def __bool__(self) -> bool:
         """So that `assert check(...)` cannot pass by accident."""
         return self.verdict == "equivalent"
+
+
+def refusal(error: NewgroundError) -> Result:
+    return Result(verdict=error.verdict, message=str(error), location=location_in(str(error)))
 
 
 @dataclass(frozen=True, slots=True)

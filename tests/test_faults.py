@@ -30,7 +30,7 @@ def check(request):
 
 
 def test_a_dropped_constraint(check, monkeypatch):
-    monkeypatch.setattr(_Checks, "require_satisfied", lambda *_: None)
+    monkeypatch.setattr(_Checks, "satisfy_by_saturation", lambda *_: None)
     assert check(":- a(X), a(Y), X < Y.", "rewriting-tight").witness.only_in == "right"
 
 

@@ -19,7 +19,7 @@ def test_reads_standard_input_and_ignores_the_case_of_values(cli):
         input=PROGRAM,
     )
     assert run.returncode == 0
-    assert "_ng_sat" in run.stdout
+    assert "_ng_body" in run.stdout
     assert shown(run.stdout, "--project") == shown(PROGRAM)
 
 

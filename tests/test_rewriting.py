@@ -168,7 +168,7 @@ def test_nine_in_ten_aggregate_cases_end_with_no_aggregate(mode):
 
 @pytest.mark.parametrize("mode", DECOUPLING_MODES[1:])
 def test_most_rule_cases_are_decoupled(mode):
-    decoupled = ["_ng_sat" in rewrite(text, mode)[0] for text in cases(300, 378)]
+    decoupled = [bool(re.search("_ng_(sat|body)", rewrite(t, mode)[0])) for t in cases(300, 378)]
     assert len(decoupled) == 40
     assert sum(decoupled) >= 34
 
@@ -180,6 +180,44 @@ def test_output_without_an_instance_holds_when_facts_are_added_later():
     for mode in ("aggregates-rs", "rewriting-tight", "rewriting-saturation"):
         output = newground.rewrite(encoding, mode)
         assert shown(output + instance, "--project") == shown(encoding + instance)
+
+
+def test_default_output_holds_when_a_later_fact_brings_a_negative_weight():
+    text = marked(
+        "w(p,1). t(q) :- t(p). t(p) :- t(q). #show t/1.",
+        "t(p) :- #sum{ W,X : t(X), w(X,W) } >= 0.",
+    )
+    assert shown(text + "w(q,-1).") == [["t(p)", "t(q)"]]
+    assert shown(newground.rewrite(text) + "w(q,-1).", "--project") == [["t(p)", "t(q)"]]
+
+
+def has_disjunction(text):
+    return bool(re.search(r"(?m)^[\w(),]+; ", text))
+
+
+@pytest.mark.parametrize(
+    "rule", ["p(X) :- f(X,Y), not f(Y,X).", "p(X,Y) :- v(X), not f(Y,1), v(Y)."]
+)
+def test_a_rule_with_no_join_gets_no_saturation(rule):
+    text = marked(DIGRAPH.format(n=3), rule)
+    assert not has_disjunction(rewrite(text, "rewriting-tight")[0])
+    assert has_disjunction(rewrite(text + CORNER, "rewriting-tight")[0])
+    assert_exact(text, DECOUPLING_MODES)
+
+
+def test_a_sum_over_facts_keeps_its_one_value_when_decoupled():
+    text = marked("b(1..100).", "total(S) :- S = #sum{ X : b(X) }. #show total/1.")
+    output = rewrite(text, "rewriting-tight")[0]
+    assert ground_rules(output) < 300
+    assert shown(output, "--project") == [["total(5050)"]]
+
+
+def test_many_sums_are_each_judged_by_their_own_weights():
+    rules = (f"q{i}(X-{i % 2 * 2}) :- a(X). p{i} :- #sum{{ X : q{i}(X) }} >= 2." for i in range(20))
+    text = marked("{ a(1..3) }.", "\n".join(rules))
+    kept = rewrite(text, "aggregates-rs")[1].kept
+    assert [each.location for each in kept] == [f"<text>:{3 + i}" for i in range(1, 20, 2)]
+    assert_exact(text, ["aggregates-rs"])
 
 
 def test_names_that_start_with_an_underscore_survive_projection():
@@ -219,6 +257,13 @@ class TestAutomaticChoice:
         output, rewriting = rewrite(text, Strategy())
         assert rewriting.rewritten == 1
         assert shown(output, "--project") == shown(text)
+
+    def test_many_rules_are_each_judged_by_their_own_size(self):
+        choices = ("{{ f{0}(1..30,1..30) }}.", "{{ f{0}(X,X+1) }} :- X = 1..30.")
+        lines = (choices[i % 2].format(i) + CLIQUE.replace("f(", f"f{i}(") for i in range(10))
+        notes = rewrite("".join(lines), Strategy())[1].choices
+        estimates = [note for note in notes if "ground rules" in note]
+        assert [": decoupled" in note for note in estimates] == [True, False] * 5
 
     def test_aggregates_are_all_rewritten_on_request(self):
         output, _ = rewrite("{ a(1..3) }. :- 2 { a(X) }.", Strategy(NO_GROUND, "RS"))

@@ -167,9 +167,9 @@ def test_assumptions_can_make_grounding_finite():
     ],
 )
 def test_bad_assumptions(assume, cause):
-    verdict, message = find(PAIRWISE, COUNTED, "edge/2", assume).failure
-    assert verdict == "error"
-    assert cause in message
+    with pytest.raises(NewgroundError) as raised:
+        find(PAIRWISE, COUNTED, "edge/2", assume)
+    assert cause in str(raised.value)
 
 
 def test_a_forgotten_input_is_named():

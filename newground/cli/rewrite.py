@@ -1,15 +1,15 @@
-import os
-import signal
 import sys
-import threading
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 import click
 
 from newground import options
 from newground.cli.options import PATH, grounding_options
 from newground.errors import NewgroundError
+from newground.forks import in_copy
 from newground.options import Strategy
 
 _DEFAULT = Strategy()
@@ -67,16 +67,7 @@ def _choice(
     help="With no marker, say on standard error why each rule was or was not decoupled.",
 )
 @grounding_options
-def command(
-    files: tuple[Path, ...],
-    output: str,
-    no_show: bool,
-    explain: bool,
-    constants: tuple[str, ...],
-    parts: tuple[str, ...],
-    allow_scripts: bool,
-    **strategy: str,
-) -> None:
+def command(files: tuple[Path, ...], **settings: Any) -> None:
     """Rewrite a program so that it grounds smaller, and print it.
 
     Give the instance too; - reads standard input. The rules under `#program rules.` are rewritten.
@@ -85,55 +76,31 @@ def command(
     """
     if Path("-") in files and sys.stdin is None:
         raise NewgroundError("-: standard input is closed")
-    _continue_in_child()
+    in_copy(lambda: _rewrite(files, settings))
+
+
+def _rewrite(files: Sequence[Path], settings: dict[str, Any]) -> None:
     from newground.report.terminal import Terminal
     from newground.rewriting import Rewriter
     from newground.syntax.directives import with_constants
-    from newground.syntax.lexing import TOO_DEEP
+    from newground.syntax.lexing import refusing_deep_terms
     from newground.syntax.reading import read, read_stream
 
     sources = (
         read_stream(sys.stdin.buffer, "<stdin>") if file == Path("-") else file for file in files
     )
-    program = with_constants(read(*sources), constants)
-    will_ground = output == "aspif" or strategy["grounding"] == options.FULLY
-    try:
-        rewriter = Rewriter(program, parts, allow_scripts, will_ground)
-        rewriting = rewriter.rewrite(Strategy(**strategy), show=not no_show)
+    program = with_constants(read(*sources), settings["constants"])
+    strategy = Strategy(*(settings[name] for name in Strategy._fields))
+    is_aspif = settings["output"] == "aspif"
+    will_ground = is_aspif or strategy.grounding == options.FULLY
+    with suppress(BrokenPipeError), refusing_deep_terms(program.name):  # a reader may leave early
+        rewriter = Rewriter(program, settings["parts"], settings["allow_scripts"], will_ground)
+        rewriting = rewriter.rewrite(strategy, show=not settings["no_show"])
         notes = [*program.warnings, *(f"{k.location}: {k.reason}" for k in rewriting.kept)]
-        for note in [*notes, *(rewriting.choices if explain else ())]:
+        for note in [*notes, *(rewriting.choices if settings["explain"] else ())]:
             Terminal(None).say(note, sys.stderr)
-        if output == "aspif":
+        if is_aspif:
             rewriter.write_aspif(rewriting, sys.stdout.buffer)
         else:
             sys.stdout.buffer.write(rewriter.text(rewriting).encode())
         sys.stdout.flush()
-    except BrokenPipeError:
-        pass  # the reader has seen enough
-    except RecursionError:
-        raise NewgroundError(f"{program.name}: {TOO_DEEP}") from None
-    sys.stderr.flush()
-    os._exit(0)  # freeing a large ground program takes a while
-
-
-def _continue_in_child() -> None:
-    """Grounding ignores Ctrl-C, and clingo can crash; a parent that only waits can report both."""
-    lifeline, held = os.pipe()
-    if (child := os.fork()) == 0:
-        os.close(held)
-        threading.Thread(target=_end_with_parent, args=(lifeline,), daemon=True).start()
-        for number in (signal.SIGINT, signal.SIGTERM):
-            signal.signal(number, signal.SIG_DFL)
-        return
-    code = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
-    if code < 0:
-        raise NewgroundError(
-            f"clingo crashed or was killed (signal {-code}, {signal.strsignal(-code)})"
-        )
-    os._exit(code)
-
-
-def _end_with_parent(lifeline: int) -> None:
-    """The pipe closes when the parent ends, however it ends."""
-    os.read(lifeline, 1)
-    os._exit(2)

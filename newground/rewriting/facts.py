@@ -2,13 +2,15 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
+from typing import TypeVar
 
 from newground.syntax.gringo import Grounder
 from newground.syntax.parsing import Statement, Verbatim
 from newground.syntax.program import GENERATED, Origin, Program
 from newground.threads import Background
 
-_WORTH_A_THREAD = 10_000
+T = TypeVar("T")
+_MANY_CHARACTERS = 10_000
 
 
 def is_fact(statement: Statement) -> bool:
@@ -16,26 +18,19 @@ def is_fact(statement: Statement) -> bool:
 
 
 class Facts:
-    """Hands out grounders that have read the facts. The first `expected` are made ahead of need.
+    """Hands out grounders that have read the facts. The first is made ahead of need."""
 
-    Only one reads at a time: two would fight over clingo's table of strings, and lose.
-    """
-
-    def __init__(self, statements: Sequence[Statement], expected: int) -> None:
+    def __init__(self, statements: Sequence[Statement]) -> None:
         text = "\n".join(map(str, filter(is_fact, statements)))
         # They have no directives, so there is no code to search.
         self._read = partial(Grounder, Program(text, "", (Origin(1, GENERATED, 1),)), None)
-        self._expected = expected if len(text) > _WORTH_A_THREAD else 0
-        self._next = self._read_ahead()
+        self._are_many = len(text) > _MANY_CHARACTERS
+        self._next = Background(self._read).result if self._are_many else self._read
         self._is_checked = not text
         self.are_all = not any(
             isinstance(s, Verbatim) and s.facts and not s.in_base for s in statements
         )
         """False if another `#program` part has facts too."""
-
-    def _read_ahead(self) -> Callable[[], Grounder]:
-        self._expected -= 1
-        return Background(self._read).result if self._expected >= 0 else self._read
 
     def check_syntax(self) -> None:
         if not self._is_checked:
@@ -44,6 +39,15 @@ class Facts:
 
     def grounder(self, output: str) -> Grounder:
         grounder = self._next()
-        self._next, self._is_checked = self._read_ahead(), True
+        self._next, self._is_checked = self._read, True
         grounder.write_to(output)
         return grounder
+
+    def lend(self, borrower: Callable[[], T]) -> T:
+        """Let a function take the first grounder and still have it, for the price of a fork."""
+        if not self._are_many:
+            return borrower()
+        from newground.forks import in_copy
+
+        self.check_syntax()  # a fork while gringo reads could hang
+        return in_copy(borrower)

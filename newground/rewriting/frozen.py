@@ -28,8 +28,7 @@ def frozen_rules(dependencies: Dependencies) -> dict[int, str]:
     for rule in dependencies.rules:
         for reason in _sensitivities(rule, dependencies):
             reasons[rule.source] = f"it {reason}"
-            needed = predicates_in([rule.head, *rule.body]) - frozen
-            for signature in dependencies.below(needed) - frozen if needed else ():
+            for signature in dependencies.below(predicates_in([rule.head, *rule.body]), frozen):
                 frozen.add(signature)
                 for other in dependencies.defining[signature]:
                     reasons.setdefault(other.source, f"a rule that depends on it {reason}")

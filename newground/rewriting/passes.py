@@ -2,11 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Collection
-from functools import cache, cached_property
+from functools import cache, partial
 from typing import NamedTuple
 
 from newground.options import NO_GROUND, Strategy
-from newground.rewriting.aggregates import rewrite_aggregates
+from newground.rewriting.aggregates import rewrite_aggregates, survey_ahead
 from newground.rewriting.aggregates.survey import Survey
 from newground.rewriting.decoupling import decouple_rules
 from newground.rewriting.decoupling.cycles import why_irregular
@@ -47,10 +47,7 @@ class Passes:
         self._dependencies = Dependencies(self._rules)
         self._frozen = frozen_rules(self._dependencies)
         self._names = Names(program)
-
-    @cached_property
-    def _survey(self) -> Survey:
-        return Survey(self._probe(self._dependencies))
+        self._survey = cache(partial(Survey, self._probe(self._dependencies)))
 
     def _probe(self, dependencies: Dependencies) -> Probe:
         return Probe(self._facts, self._constants, dependencies, self._names.branch("probe"))
@@ -90,7 +87,11 @@ class Passes:
                 dependencies, dependencies.guessed | dependencies.above(heads), space.names
             )
             decouple_rules(
-                rules, strategy, self._obstacles(dependencies), self._program.locate_line, space
+                rules,
+                strategy,
+                self._obstacles(dependencies, strategy),
+                self._program.locate_line,
+                space,
             )
             rules = space.take()
             notes += space.notes
@@ -110,25 +111,34 @@ class Passes:
     ) -> tuple[list[Rule], Workspace]:
         """All rules, with the aggregates of `sources` rewritten and only their rules marked."""
         space = Workspace(self._dependencies, self._dependencies.guessed, self._names.branch())
-        for rule in self._rules:
-            if rule.source not in sources:
-                space.pass_on(rule._replace(marked=False))
-                continue
-            for unpooled in unpool_body(rule._replace(marked=True)):
-                if _has_aggregate(unpooled):
-                    rewrite_aggregates(unpooled, strategy, self._survey, space)
-                else:
-                    space.pass_on(unpooled)
+        survey = self._survey(strategy.trusts_weights)
+        rules = [
+            each._replace(marked=rule.source in sources)
+            for rule in self._rules
+            for each in (unpool_body(rule) if rule.source in sources else [rule])
+        ]
+        for rule in rules:
+            if rule.marked:
+                survey_ahead(rule, strategy, survey)
+        for rule in rules:
+            if rule.marked and _has_aggregate(rule):
+                rewrite_aggregates(rule, strategy, survey, space)
+            else:
+                space.pass_on(rule)
         return space.take(), space
 
-    def _obstacles(self, dependencies: Dependencies) -> Callable[[Cycle], str | None]:
-        survey = Survey(self._probe(dependencies))
+    def _obstacles(
+        self, dependencies: Dependencies, strategy: Strategy
+    ) -> Callable[[Cycle], str | None]:
+        survey = Survey(self._probe(dependencies), strategy.trusts_weights)
         return cache(lambda cycle: why_irregular(cycle, dependencies, survey, self._frozen))
 
     def _choose(self, rules: list[Rule], strategy: Strategy) -> list[Choice]:
         dependencies = Dependencies(rules)
         marked = [rule for rule in rules if rule.marked and rule.body]
-        choices = choose(marked, strategy, self._obstacles(dependencies), self._probe(dependencies))
+        choices = choose(
+            marked, strategy, self._obstacles(dependencies, strategy), self._probe(dependencies)
+        )
         by_rule = {choice.rule: choice for choice in choices}
         return [by_rule[rule] for rule in marked]
 

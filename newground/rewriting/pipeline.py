@@ -5,7 +5,7 @@ import shutil
 import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from functools import cached_property
+from functools import cached_property, partial
 from typing import IO, NamedTuple
 
 from newground.errors import NewgroundError, NotApplicable
@@ -41,9 +41,9 @@ class Rewriter:
         program: Program,
         parts: Sequence[str] = (),
         allow_scripts: bool = False,
-        will_ground: bool = False,
+        may_fork: bool = False,
     ) -> None:
-        """`will_ground` lets gringo start on the facts early."""
+        """With `may_fork`, the size estimate and the grounding share one reading of the facts."""
         if program.is_aspif:
             raise NewgroundError(f"{program.name}: aspif is already ground and cannot be rewritten")
         self._program = program
@@ -51,7 +51,8 @@ class Rewriter:
         self._allow_scripts = allow_scripts
         self._is_automatic = not has_marker(program)
         self._statements = parse(program)
-        self._facts = Facts(self._statements, 1 + (will_ground and self._is_automatic))
+        self._facts = Facts(self._statements)
+        self._lends_facts = may_fork and self._is_automatic
         with self._blaming_source():  # the passes assume safe rules
             Grounder(_without_facts(self._statements).replace(SCRIPT), os.devnull).check_safety()
         from newground.rewriting.passes import Passes  # while gringo reads
@@ -83,7 +84,8 @@ class Rewriter:
         """Rewrite the marked rules; with no marker, choose them. `show` hides the helpers."""
         with self._blaming_source():
             shown = self._shown if show else []
-            outcome = self._passes.run(strategy, self._is_automatic)
+            run = partial(self._passes.run, strategy, self._is_automatic)
+            outcome = self._facts.lend(run) if self._lends_facts else run()
             self._facts.check_syntax()
         statements: list[Statement] = list(outcome.helpers)
         for index, statement in enumerate(self._statements):

@@ -1,8 +1,9 @@
 """What goes to a worker, and what comes back."""
 
 from collections.abc import Callable
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Any, Generic, NamedTuple, Self, TypeVar
 
+from newground.errors import NewgroundError
 from newground.results import Verdict
 from newground.run.limits import Limits
 
@@ -21,10 +22,14 @@ class Failure(NamedTuple):
     verdict: Verdict
     message: str
 
+    @classmethod
+    def of(cls, error: NewgroundError) -> Self:
+        return cls(error.verdict, str(error))
+
 
 class Reply(NamedTuple, Generic[K]):
     key: K
     value: Any
-    """What the function returned, or a `Failure`."""
+    """What the function returned, or a `Failure` after a refusal, a crash or a limit."""
     notes: list[Any]
     seconds: float

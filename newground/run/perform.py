@@ -8,14 +8,14 @@ from typing import TYPE_CHECKING, Any
 
 from newground.equivalence import Judge
 from newground.equivalence.projection import compares_as_shown
-from newground.errors import NewgroundError, NotApplicable, Undecided, location_in
+from newground.errors import NewgroundError
 from newground.options import Comparison, strategy_of
-from newground.results import Result, Verdict
+from newground.results import Result, refusal
 from newground.run import worker
 from newground.run.checks import Check, Tool
 from newground.run.keeping import Programs
 from newground.syntax.directives import with_constants
-from newground.syntax.lexing import TOO_DEEP
+from newground.syntax.lexing import refusing_deep_terms
 from newground.syntax.program import Program, from_text
 
 if TYPE_CHECKING:
@@ -27,21 +27,17 @@ EXPLANATION_SECONDS = 3.0
 def perform(check: Check) -> Result:
     """Every failure becomes a result. Only a worker's lack of memory is left to its pool."""
     start = time.perf_counter()
-    verdict: Verdict = "error"
     try:
-        result = _perform(check)
+        with refusing_deep_terms(check.left.name):
+            result = _perform(check)
     except MemoryError:
         if worker.limits().mebibytes:
             raise
         result = Result(verdict="undecided", message=worker.limits().out_of_memory)
     except NewgroundError as error:
-        if isinstance(error, NotApplicable | Undecided):
-            verdict = "skipped" if isinstance(error, NotApplicable) else "undecided"
-        result = Result(verdict=verdict, message=str(error), location=location_in(str(error)))
-    except RecursionError:
-        result = Result(verdict=verdict, message=f"{check.left.name}: {TOO_DEEP}")
+        result = refusal(error)
     except OSError as error:
-        result = Result(verdict=verdict, message=f"the check could not be run: {error}")
+        result = Result(verdict="error", message=f"the check could not be run: {error}")
     return replace(result, seconds=round(time.perf_counter() - start, 6))
 
 

@@ -8,12 +8,13 @@ import atexit
 import os
 import time
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from multiprocessing.connection import wait
 from typing import Any, Self
 
 from newground.run.jobs import Failure, Job, K, Reply
+from newground.run.limits import Limits
 from newground.run.supervision import Supervised
 
 
@@ -62,6 +63,11 @@ class Pool:
                 if each is not None and each.job is not None:
                     each.job = None
                     each.kill()
+
+    def call(self, function: Callable[[Any], Any], argument: Any, limits: Limits) -> Reply[None]:
+        """Run one job."""
+        (reply,) = self.run([[Job(None, function, argument, limits)]])
+        return reply
 
     def _alive(self, slot: int) -> Supervised:
         each = self._workers[slot]

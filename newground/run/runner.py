@@ -6,8 +6,8 @@ from dataclasses import replace
 from itertools import count
 from typing import Any, NamedTuple
 
-from newground.errors import NewgroundError, location_in
-from newground.results import Result
+from newground.errors import NewgroundError
+from newground.results import Result, refusal
 from newground.run.checks import Check, Label
 from newground.run.expecting import add_misses, expect_difference
 from newground.run.jobs import Failure, Job, Reply
@@ -32,7 +32,7 @@ def _find_misses_in_worker(
 
     try:
         return find_misses(*argument)
-    except (NewgroundError, OSError, RuntimeError) as error:
+    except (OSError, RuntimeError) as error:
         return Failure("error", str(error))
 
 
@@ -49,8 +49,7 @@ def result_of(reply: Reply[Any]) -> Result:
 def run_one(check: Check, limits: Limits) -> Result:
     """Run a check in a worker that stays for the next call."""
     with borrowed_pool() as pool:
-        (reply,) = pool.run([[Job(None, perform_in_worker, check, limits)]])
-    return result_of(reply)
+        return result_of(pool.call(perform_in_worker, check, limits))
 
 
 class _Ticket(NamedTuple):
@@ -88,7 +87,7 @@ def run_batches(
         try:
             checks = list(batch._replace(labels=batch.to_run).checks()) if wanted else []
         except NewgroundError as error:
-            result = Result(verdict="error", message=str(error), location=location_in(str(error)))
+            result = refusal(error)
             not_run.extend((position, _stamp(result, label, batch)) for position, label in wanted)
             return
         own = batch.limits or limits

@@ -13,7 +13,10 @@ from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import Any
 
+from newground.errors import NewgroundError
+from newground.run.jobs import Failure
 from newground.run.limits import Limits
+from newground.syntax.lexing import refusing_deep_terms
 
 READY, NOTE, CHILD, DONE, OUT_OF_MEMORY = range(5)
 _RETIRE_AFTER_MIB = 300
@@ -86,7 +89,10 @@ def serve(descriptor: int, lifeline: int, folder: str) -> None:
         for kind in (resource.RLIMIT_DATA, resource.RLIMIT_FSIZE):
             _limit(kind, baseline + allowance if allowance else None)
         try:
-            value = function(argument)
+            with refusing_deep_terms("the program"):
+                value = function(argument)
+        except NewgroundError as error:
+            value = Failure.of(error)
         except MemoryError:
             _limit(resource.RLIMIT_DATA, None)
             connection.send((OUT_OF_MEMORY, None))

@@ -1,8 +1,9 @@
 """How the predicates of a program depend on each other."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Container, Iterable, Sequence
 from functools import cached_property
+from math import inf
 
 from newground.syntax.directives import Signature
 from newground.syntax.graphs import components, reachable
@@ -60,9 +61,9 @@ class Dependencies:
         """The predicates on a positive cycle with the rule's head."""
         return merge(set(map(self.cycle_of, derived_predicates(rule))))
 
-    def below(self, signatures: Iterable[Signature]) -> set[Signature]:
-        """The predicates and all that they depend on."""
-        return reachable(signatures, self._any)
+    def below(self, signatures: Iterable[Signature], known: Container[Signature]) -> set[Signature]:
+        """The predicates and all that they depend on, short of the `known` ones."""
+        return reachable(signatures, self._any, known)
 
     def above(self, signatures: Iterable[Signature]) -> set[Signature]:
         """The predicates and all that depend on them."""
@@ -84,13 +85,18 @@ class Dependencies:
             conditions & self._any_cycles.get(head, set()) for head in derived_predicates(rule)
         )
 
-    def bottom_up(self, rules: Iterable[Rule]) -> list[Rule]:
-        """The rules, each after those that it depends on."""
-        level = {s: index for index, group in enumerate(components(self._any)) for s in group}
-        top = len(level)
-        return sorted(
-            rules, key=lambda r: min(map(level.__getitem__, derived_predicates(r)), default=top)
-        )
+    def layers(self, rules: Iterable[Rule]) -> list[list[Rule]]:
+        """The rules in as few groups as can be, each after those that it depends on."""
+        rules = list(rules)
+        heads = set().union(*map(derived_predicates, rules))
+        depth: dict[Signature, int] = defaultdict(int)
+        for group in components(self._any):
+            below = max((depth[body] for head in group for body in self._any[head]), default=0)
+            depth.update(dict.fromkeys(group, below + (not heads.isdisjoint(group))))
+        groups = defaultdict(list)
+        for rule in rules:
+            groups[min((depth[s] for s in derived_predicates(rule)), default=inf)].append(rule)
+        return [groups[level] for level in sorted(groups)]
 
     @cached_property
     def _any_cycles(self) -> dict[Signature, Cycle]:

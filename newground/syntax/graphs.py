@@ -1,6 +1,6 @@
 """The two graph questions that programs raise: what is on a cycle, and what can be reached."""
 
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Container, Hashable, Iterable, Mapping
 from typing import TypeVar
 
 import rustworkx
@@ -20,12 +20,15 @@ def components(edges: Mapping[T, Iterable[T]]) -> list[list[T]]:
     return [[nodes[i] for i in group] for group in rustworkx.strongly_connected_components(graph)]
 
 
-def reachable(start: Iterable[T], edges: Mapping[T, Iterable[T]]) -> set[T]:
-    found = set(start)
+def reachable(
+    start: Iterable[T], edges: Mapping[T, Iterable[T]], known: Container[T] = ()
+) -> set[T]:
+    """The search neither enters nor returns the `known` nodes."""
+    found = {node for node in start if node not in known}
     stack = list(found)
     while stack:
         for target in edges.get(stack.pop(), ()):
-            if target not in found:
+            if target not in found and target not in known:
                 found.add(target)
                 stack.append(target)
     return found

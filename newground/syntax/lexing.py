@@ -1,11 +1,13 @@
 """Tell code from comments and strings, and refuse text that would crash or mislead clingo."""
 
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from itertools import accumulate
 
+from newground.errors import NewgroundError
+
 MAX_TERM_DEPTH = 1000
-TOO_DEEP = "a term is nested too deep to be taken apart"
-"""What a `RecursionError` means to the user."""
 
 _TOKEN = re.compile(
     r'"(?:(?:[^\\"\n]|\\[\\"n])*+")?|%\*|%[^\n]*|#![^\n]*|#script(?:\s*\(\s*\w+\s*\).*?#end\s*\.)?',
@@ -32,6 +34,15 @@ class LexicalError(Exception):
     def __init__(self, offset: int, cause: str) -> None:
         super().__init__(cause)
         self.offset = offset
+
+
+@contextmanager
+def refusing_deep_terms(place: str) -> Iterator[None]:
+    """Python's stack ends before `MAX_TERM_DEPTH` where a rule is taken apart."""
+    try:
+        yield
+    except RecursionError:
+        raise NewgroundError(f"{place}: a term is nested too deep to be taken apart") from None
 
 
 def blank(text: str, filler: str = " ") -> str:

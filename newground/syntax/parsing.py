@@ -7,9 +7,9 @@ from typing import NamedTuple
 from clingo import SymbolType, ast
 from clingo.ast import AST, ASTType
 
-from newground.errors import NewgroundError
 from newground.syntax.directives import PART, SCRIPT, Signature, part_of
 from newground.syntax.gringo import Messages
+from newground.syntax.lexing import refusing_deep_terms
 from newground.syntax.program import NAME, Program, from_text
 from newground.syntax.rules import (
     MIRRORED,
@@ -77,11 +77,8 @@ def parse(program: Program, facts_as_rules: bool = False) -> list[Statement]:
         if program.code[position:start].strip():
             for node in _nodes(program, program.text[position:start], line):
                 where = line + node.location.begin.line - 1
-                try:
+                with refusing_deep_terms(program.locate_line(where)):
                     parts = converter.statement(node)
-                except RecursionError:
-                    place = program.locate_line(where)
-                    raise NewgroundError(f"{place}: a term is nested too deep") from None
                 statements.append(
                     Rule(*parts, len(statements), where, marked, in_base)
                     if parts

@@ -1,7 +1,7 @@
 """Check rewriters on generated programs, and shrink and group what fails."""
 
-from .campaign import Campaign, Plan
-from .groups import Group
-from .selection import select_features
+from newground.explore.fuzz.campaign import Campaign, Plan
+from newground.explore.fuzz.groups import Group
+from newground.explore.fuzz.selection import select_features
 
 __all__ = ["Campaign", "Group", "Plan", "select_features"]

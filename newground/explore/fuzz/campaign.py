@@ -6,6 +6,7 @@ from dataclasses import replace
 from math import inf
 from typing import NamedTuple
 
+from newground.explore.fuzz.groups import Finding, Group, suspects_in, swaps
 from newground.explore.generator import generate, pair_coverage
 from newground.explore.shrink import DEFAULT_SECONDS, CaseSubject, Clock, Sample, Shrinker
 from newground.explore.shrink.clock import blame_clock
@@ -18,8 +19,6 @@ from newground.run.pool import Pool
 from newground.run.runner import perform_in_worker, result_of
 from newground.syntax.directives import mark
 from newground.syntax.program import from_text
-
-from .groups import Finding, Group, suspects_in, swaps
 
 _CHECKS_TO_SHRINK = 100
 """Enough for most generated programs."""

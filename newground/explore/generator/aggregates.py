@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from .draft import EDGE, Body, Draft, Predicate
-from .literals import condition, sign, variable
-from .terms import non_integer, number, relation, term
+from newground.explore.generator.draft import EDGE, Body, Draft, Predicate
+from newground.explore.generator.literals import condition, sign, variable
+from newground.explore.generator.terms import non_integer, number, relation, term
 
 KEYWORDS = {
     "count": "#count ",

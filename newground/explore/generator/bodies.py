@@ -1,9 +1,9 @@
 """Whole bodies. They are short, because each further literal makes a rule fire less often."""
 
-from .aggregates import add_aggregate
-from .draft import DOMAIN, SWITCH, Body, Draft
-from .features import FUNCTIONS
-from .literals import LITERALS, add_literal, bind
+from newground.explore.generator.aggregates import add_aggregate
+from newground.explore.generator.draft import DOMAIN, SWITCH, Body, Draft
+from newground.explore.generator.features import FUNCTIONS
+from newground.explore.generator.literals import LITERALS, add_literal, bind
 
 # These are more telling inside a head or an aggregate, so they get a literal of their own last.
 _DEFERRED = (

@@ -6,9 +6,18 @@ adds no values, except in `_invent`, which bounds them, and `_close`, which only
 
 from dataclasses import dataclass
 
-from .aggregates import add_recursive_aggregate
-from .draft import DOMAIN, EDGE, FIRST, SECOND, SWITCH, Body, Draft, Predicate
-from .literals import condition
+from newground.explore.generator.aggregates import add_recursive_aggregate
+from newground.explore.generator.draft import (
+    DOMAIN,
+    EDGE,
+    FIRST,
+    SECOND,
+    SWITCH,
+    Body,
+    Draft,
+    Predicate,
+)
+from newground.explore.generator.literals import condition
 
 _ODDS = {
     "non-convex-recursion": 2,

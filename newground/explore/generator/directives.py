@@ -1,9 +1,9 @@
 """Statements other than rules."""
 
-from .bodies import finish_body, start_body
-from .draft import DOMAIN, FIRST, PLAIN, Body, Draft
-from .literals import condition
-from .terms import simple, term
+from newground.explore.generator.bodies import finish_body, start_body
+from newground.explore.generator.draft import DOMAIN, FIRST, PLAIN, Body, Draft
+from newground.explore.generator.literals import condition
+from newground.explore.generator.terms import simple, term
 
 
 def add_external(draft: Draft) -> None:

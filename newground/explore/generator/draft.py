@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from random import Random
 
-from .features import IMPLIES
+from newground.explore.generator.features import IMPLIES
 
 PLAIN = "{}"
 

@@ -1,10 +1,10 @@
 """Heads that guess: choices, disjunctions and head aggregates."""
 
-from .aggregates import KEYWORDS
-from .cycles import Target, tie
-from .draft import EDGE, PLAIN, SWITCH, Body, Draft
-from .literals import atom, condition, sign
-from .terms import number, relation
+from newground.explore.generator.aggregates import KEYWORDS
+from newground.explore.generator.cycles import Target, tie
+from newground.explore.generator.draft import EDGE, PLAIN, SWITCH, Body, Draft
+from newground.explore.generator.literals import atom, condition, sign
+from newground.explore.generator.terms import number, relation
 
 
 def choice(draft: Draft, body: Body, target: Target) -> str:

@@ -2,8 +2,16 @@
 
 from itertools import product
 
-from .draft import DOMAIN, EDGE, FIRST, OPPOSITE, SWITCH, Draft, Predicate
-from .terms import STRINGS
+from newground.explore.generator.draft import (
+    DOMAIN,
+    EDGE,
+    FIRST,
+    OPPOSITE,
+    SWITCH,
+    Draft,
+    Predicate,
+)
+from newground.explore.generator.terms import STRINGS
 
 _MOST_GUESSES = 8  # for encoding and instance together: about 256 answer sets
 # A symbol in the data turns up in sums, bounds and arithmetic alike.

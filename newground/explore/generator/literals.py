@@ -3,8 +3,26 @@
 from collections.abc import Callable
 from functools import partial
 
-from .draft import DOMAIN, EDGE, FIRST, OPPOSITE, PLAIN, SECOND, Body, Draft, Predicate
-from .terms import SHAPES, STRINGS, compound, number, relation, simple, term
+from newground.explore.generator.draft import (
+    DOMAIN,
+    EDGE,
+    FIRST,
+    OPPOSITE,
+    PLAIN,
+    SECOND,
+    Body,
+    Draft,
+    Predicate,
+)
+from newground.explore.generator.terms import (
+    SHAPES,
+    STRINGS,
+    compound,
+    number,
+    relation,
+    simple,
+    term,
+)
 
 
 def source(draft: Draft) -> Predicate:

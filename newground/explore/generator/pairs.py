@@ -6,7 +6,7 @@ from itertools import combinations
 from math import gcd
 from random import Random
 
-from .features import FEATURES, usable_features
+from newground.explore.generator.features import FEATURES, usable_features
 
 
 def aim(seed: int, index: int, features: tuple[str, ...]) -> tuple[str, ...]:

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from itertools import count
 from random import Random
 
-from . import directives
-from .draft import Draft
-from .features import FEATURES, HOSTS, usable_features
-from .instances import write_instance
-from .pairs import aim
-from .rules import add_rule
+from newground.explore.generator import directives
+from newground.explore.generator.draft import Draft
+from newground.explore.generator.features import FEATURES, HOSTS, usable_features
+from newground.explore.generator.instances import write_instance
+from newground.explore.generator.pairs import aim
+from newground.explore.generator.rules import add_rule
 
 _MOST_STATEMENTS = 5
 _MOST_GUESSES = 7

@@ -1,11 +1,11 @@
 """Rules. Each reads the input and earlier rules, and its own head only through `cycles`."""
 
-from .bodies import finish_body, start_body
-from .cycles import Target, add_cycle, plan_cycles
-from .draft import Body, Draft, Predicate
-from .heads import choice, disjunction, head_aggregate
-from .literals import atom, sign
-from .terms import number, shape, term
+from newground.explore.generator.bodies import finish_body, start_body
+from newground.explore.generator.cycles import Target, add_cycle, plan_cycles
+from newground.explore.generator.draft import Body, Draft, Predicate
+from newground.explore.generator.heads import choice, disjunction, head_aggregate
+from newground.explore.generator.literals import atom, sign
+from newground.explore.generator.terms import number, shape, term
 
 _GUESSING = {"choice": choice, "disjunction": disjunction, "head-aggregate": head_aggregate}
 _ODDS = {"choice": 15, "disjunction": 6, "head-aggregate": 3, "constraint": 8, "negated-head": 2}

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from .draft import PLAIN, Draft
+from newground.explore.generator.draft import PLAIN, Draft
 
 STRINGS = ('"s"', '"a b"', '"X,Y"', '"%."', r'"\""')
 SHAPES = {

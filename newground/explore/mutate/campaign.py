@@ -6,7 +6,8 @@ from itertools import count
 from typing import Any, NamedTuple
 
 from newground.errors import NewgroundError
-from newground.explore.failures import failure_of
+from newground.explore.mutate.outcomes import Outcome, Status
+from newground.explore.mutate.subjects import Instance, Mutant, Subject, Survey
 from newground.explore.search import Finding, Problem, finding_of, search_job
 from newground.explore.search.problem import as_text
 from newground.run.jobs import Failure, Job
@@ -14,17 +15,17 @@ from newground.run.limits import Limits
 from newground.run.pool import Pool
 from newground.syntax.program import Program, from_text, join
 
-from .outcomes import Outcome, Status
-from .subjects import Instance, Mutant, Subject, Survey
+
+def _survey_in_worker(arguments: tuple[Program, list[Instance]]) -> Survey:
+    from newground.explore.mutate.tasks import survey
+
+    return survey(*arguments)
 
 
-def _in_worker(call: tuple[str, tuple[Any, ...]]) -> Any:
-    from . import tasks
+def _try_in_worker(arguments: tuple[Program, Instance, Program]) -> bool:
+    from newground.explore.mutate.tasks import tells_apart
 
-    try:
-        return getattr(tasks, call[0])(*call[1])
-    except NewgroundError as error:
-        return failure_of(error)
+    return tells_apart(*arguments)
 
 
 class _Case(NamedTuple):
@@ -82,16 +83,16 @@ class Campaign:
             try:
                 encoding, instances = subject.read()
             except NewgroundError as error:
-                self.failures[subject.name] = Failure("error", str(error))
+                self.failures[subject.name] = Failure.of(error)
                 continue
-            call = "survey", (encoding, instances)
-            yield [Job((subject.name, encoding, instances), _in_worker, call, self._limits)]
+            case = encoding, instances
+            yield [Job((subject.name, *case), _survey_in_worker, case, self._limits)]
 
     def _trial(
         self, case: _Case, instance: Instance, mutant: Mutant | None
     ) -> Job[tuple[_Case, Instance, Any]]:
-        call = "tells_apart", (case.encoding, instance, case.survey.program(mutant))
-        return Job((case, instance, mutant), _in_worker, call, self._limits)
+        arguments = case.encoding, instance, case.survey.program(mutant)
+        return Job((case, instance, mutant), _try_in_worker, arguments, self._limits)
 
     def run(self, advance: Callable[[], None]) -> None:
         """`advance` is called once for each mutant."""

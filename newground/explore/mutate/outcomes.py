@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from enum import Enum
 from typing import NamedTuple
 
-from .subjects import Mutant
+from newground.explore.mutate.subjects import Mutant
 
 
 class Status(Enum):

@@ -7,14 +7,13 @@ from functools import lru_cache
 
 from newground.equivalence import Judge
 from newground.errors import NewgroundError
+from newground.explore.mutate.operators import mutations
+from newground.explore.mutate.subjects import Instance, Mutant, Survey
 from newground.syntax.directives import Signature, with_constants
 from newground.syntax.gringo import Grounder
 from newground.syntax.parsing import Statement, Verbatim, parse, predicates, rules_of
 from newground.syntax.program import Program, from_text, join
 from newground.syntax.rules import Directive, Rule, defined_predicates
-
-from .operators import mutations
-from .subjects import Instance, Mutant, Survey
 
 
 def survey(encoding: Program, instances: Sequence[Instance]) -> Survey:

@@ -7,16 +7,14 @@ from pathlib import Path
 from typing import NamedTuple
 
 from newground.errors import NewgroundError
-from newground.explore.failures import failure_of
+from newground.explore.profile.rows import Measures, Row
 from newground.options import ALL_MODES, Comparison, Strategy, expand_modes, strategy_of
-from newground.run.jobs import Failure, Job
+from newground.run.jobs import Failure
 from newground.run.limits import Limits
 from newground.run.plans import Batch, plan_tests
 from newground.run.pool import Pool
 from newground.syntax.directives import with_constants
 from newground.syntax.program import NAME, Program, from_text
-
-from .rows import Measures, Row
 
 CLINGO = "clingo"
 AUTO = "auto"
@@ -77,9 +75,9 @@ def measure(trial: Trial, limits: Limits) -> Row:
     try:
         arguments = _arguments(trial)
     except NewgroundError as error:
-        return row._replace(failure=failure_of(error))
+        return row._replace(failure=Failure.of(error))
     with Pool(1) as pool:
-        (reply,) = pool.run([[Job(None, _in_worker, arguments, limits)]])
+        reply = pool.call(_in_worker, arguments, limits)
     if not isinstance(reply.value, Failure):
         return row._replace(measures=reply.value)
     # The peak so far says nothing about the stage that failed.
@@ -99,10 +97,7 @@ def _arguments(trial: Trial) -> tuple[Program, Strategy | None, Comparison]:
     return check.left, strategy, comparison
 
 
-def _in_worker(arguments: tuple[Program, Strategy | None, Comparison]) -> Measures | Failure:
-    from .stages import run_stages
+def _in_worker(arguments: tuple[Program, Strategy | None, Comparison]) -> Measures:
+    from newground.explore.profile.stages import run_stages
 
-    try:
-        return run_stages(*arguments)
-    except NewgroundError as error:
-        return failure_of(error)
+    return run_stages(*arguments)

@@ -10,9 +10,9 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.ticker import LogLocator, NullFormatter
 
-from .planning import CLINGO
-from .rows import Measures, Row
-from .tables import titles
+from newground.explore.profile.planning import CLINGO
+from newground.explore.profile.rows import Measures, Row
+from newground.explore.profile.tables import titles
 
 _Reading = Callable[[Measures], float | None]
 _PANELS: dict[str, _Reading] = {

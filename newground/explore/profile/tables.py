@@ -4,8 +4,8 @@ import csv
 import io
 from collections.abc import Sequence
 
-from .planning import CLINGO
-from .rows import Row
+from newground.explore.profile.planning import CLINGO
+from newground.explore.profile.rows import Row
 
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 

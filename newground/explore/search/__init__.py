@@ -1,8 +1,8 @@
 """Find the smallest instance on which two programs differ. Only `searcher` needs clingo."""
 
-from .guide import Guide, read_guide
-from .jobs import confirm, finding_of, grow, search_job
-from .problem import Finding, Problem
+from newground.explore.search.guide import Guide, read_guide
+from newground.explore.search.jobs import confirm, finding_of, grow, search_job
+from newground.explore.search.problem import Finding, Problem
 
 __all__ = [
     "Finding",

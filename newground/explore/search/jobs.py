@@ -4,20 +4,19 @@ import time
 from collections.abc import Iterator
 from typing import Any
 
+from newground.explore.search.problem import Facts, Finding, Problem
 from newground.results import Result
 from newground.run.jobs import Failure, Job, K, Reply
 from newground.run.limits import Limits
 from newground.run.pool import Pool
 from newground.run.runner import perform_in_worker, result_of
 
-from .problem import Facts, Finding, Problem
-
 _FIRST_SKIPPED = 5
 _CHEAP_SECONDS = 0.1
 
 
 def _search_in_worker(arguments: tuple[Problem, range, Finding]) -> Finding:
-    from .searcher import search
+    from newground.explore.search.searcher import search
 
     return search(*arguments)
 
@@ -46,7 +45,7 @@ def grow(problem: Problem, pool: Pool, limits: Limits) -> Iterator[Finding]:
         left = limits.seconds and max(limits.seconds - (time.monotonic() - start), 1e-3)
         clipped = limits._replace(seconds=left)
         arguments = (problem, range(size, size + 1), finding)
-        (reply,) = pool.run([[Job(None, _search_in_worker, arguments, clipped)]])
+        reply = pool.call(_search_in_worker, arguments, clipped)
         found, took = finding_of(reply, finding), reply.seconds
         if left and found.failure == ("undecided", clipped.out_of_time):
             return found._replace(failure=Failure("undecided", limits.out_of_time))
@@ -72,6 +71,4 @@ def grow(problem: Problem, pool: Pool, limits: Limits) -> Iterator[Finding]:
 
 def confirm(problem: Problem, facts: Facts, pool: Pool, limits: Limits) -> Result:
     """The ordinary check on the instance, with its explanation."""
-    check = problem.check_on(facts, explain=True)
-    (reply,) = pool.run([[Job(None, perform_in_worker, check, limits)]])
-    return result_of(reply)
+    return result_of(pool.call(perform_in_worker, problem.check_on(facts, explain=True), limits))

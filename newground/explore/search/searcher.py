@@ -10,7 +10,11 @@ from clingo import Symbol, SymbolType
 
 from newground.equivalence import Judge
 from newground.errors import NewgroundError, Undecided
-from newground.explore.failures import failure_of
+from newground.explore.search.assumptions import assumed_rules
+from newground.explore.search.problem import Domain, Facts, Finding, Problem
+from newground.explore.search.shapes import filled, input_shapes
+from newground.explore.search.space import Bound, Space
+from newground.explore.search.values import constant_values, given_value, mentioned_values
 from newground.results import Result
 from newground.run import worker
 from newground.run.checks import Check
@@ -26,24 +30,15 @@ from newground.syntax.parsing import parse, rules_of
 from newground.syntax.program import Program, concatenate
 from newground.syntax.rules import External, Rule, defined_predicates, predicates_in
 
-from .assumptions import assumed_rules
-from .problem import Domain, Facts, Finding, Problem
-from .shapes import filled, input_shapes
-from .space import Bound, Space
-from .values import constant_values, given_value, mentioned_values
-
 MINIMISING_SECONDS = 10.0
 _LISTABLE_ATOMS = 8
 """With more input atoms than this, enumeration only takes time away from the proof."""
 
 
 def search(problem: Problem, sizes: range, finding: Finding) -> Finding:
-    """Go on from `finding`. Each step is noted, so that a limit costs only the last one."""
-    try:
-        for finding in _searcher(problem).steps(sizes, finding):  # noqa: B020
-            worker.note(finding, MINIMISING_SECONDS if finding.is_irreducible else None)
-    except NewgroundError as error:
-        return finding._replace(failure=failure_of(error))
+    """Go on from `finding`. Each step is noted, so that a failure costs only the last one."""
+    for finding in _searcher(problem).steps(sizes, finding):  # noqa: B020
+        worker.note(finding, MINIMISING_SECONDS if finding.is_irreducible else None)
     return finding
 
 

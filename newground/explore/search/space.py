@@ -10,11 +10,10 @@ from typing import NamedTuple
 
 import clingo
 
+from newground.explore.search.assumptions import prefixed, with_prefix
+from newground.explore.search.problem import Domain, Facts, as_text
 from newground.syntax.directives import Signature, show_only
 from newground.syntax.rules import Rule, atom, predicates_in
-
-from .assumptions import prefixed, with_prefix
-from .problem import Domain, Facts, as_text
 
 
 class Bound(NamedTuple):

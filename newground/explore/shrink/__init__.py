@@ -1,11 +1,11 @@
 """Reduce a failing program while it stays valid and fails in the same way."""
 
-from .clock import Clock
-from .kinds import FailureKind, kind_of
-from .samples import Sample
-from .saving import prepare_folder, save
-from .shrinker import DEFAULT_SECONDS, Shrinker
-from .subjects import CaseSubject, InstanceSubject
+from newground.explore.shrink.clock import Clock
+from newground.explore.shrink.kinds import FailureKind, kind_of
+from newground.explore.shrink.samples import Sample
+from newground.explore.shrink.saving import prepare_folder, save
+from newground.explore.shrink.shrinker import DEFAULT_SECONDS, Shrinker
+from newground.explore.shrink.subjects import CaseSubject, InstanceSubject
 
 __all__ = [
     "DEFAULT_SECONDS",

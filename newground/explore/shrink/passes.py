@@ -6,11 +6,10 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from itertools import groupby
 
+from newground.explore.shrink.cuts import Part, cuts
+from newground.explore.shrink.samples import Edit, Sample, Statement
 from newground.syntax.directives import MARKER, SCRIPT, SHOW_SIGNATURE
 from newground.syntax.program import NAME
-
-from .cuts import Part, cuts
-from .samples import Edit, Sample, Statement
 
 Pass = Callable[[Sample], Iterable[Edit]]
 

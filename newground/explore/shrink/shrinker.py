@@ -6,18 +6,17 @@ from hashlib import blake2b
 from itertools import islice
 
 from newground.errors import NewgroundError
+from newground.explore.shrink.clock import Clock
+from newground.explore.shrink.kinds import kind_of
+from newground.explore.shrink.passes import Pass, orphans_constant, passes
+from newground.explore.shrink.samples import Edit, Sample
+from newground.explore.shrink.subjects import InstanceSubject, Subject
+from newground.explore.shrink.trials import VALID, Trial, try_candidate
 from newground.results import Result
 from newground.run.jobs import Job, Reply
 from newground.run.limits import Limits
 from newground.run.pool import Pool
 from newground.run.runner import perform_in_worker, result_of
-
-from .clock import Clock
-from .kinds import kind_of
-from .passes import Pass, orphans_constant, passes
-from .samples import Edit, Sample
-from .subjects import InstanceSubject, Subject
-from .trials import VALID, Trial, try_candidate
 
 DEFAULT_SECONDS = 60.0
 _SLOWDOWN, _SLACK = 4, 0.5
@@ -125,8 +124,7 @@ class Shrinker:
 
     def _explain(self) -> None:
         check = self.subject.check(self.sample, explain=True)
-        (reply,) = self._pool.run([[Job(None, perform_in_worker, check, self._short_limits())]])
-        result = result_of(reply)
+        result = result_of(self._pool.call(perform_in_worker, check, self._short_limits()))
         if result.verdict == "different":
             self.result = result
         elif result.verdict != "undecided":

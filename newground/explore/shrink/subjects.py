@@ -3,12 +3,11 @@
 from dataclasses import replace
 from typing import NamedTuple
 
+from newground.explore.shrink.samples import Sample
 from newground.options import Comparison
 from newground.results import Result
 from newground.run.checks import Check, rewriting_check
 from newground.syntax.program import Program, join
-
-from .samples import Sample
 
 
 class CaseSubject(NamedTuple):

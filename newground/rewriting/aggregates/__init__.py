@@ -1,5 +1,5 @@
 """Rewrite the aggregates in rule bodies."""
 
-from newground.rewriting.aggregates.rewrite import rewrite_aggregates
+from newground.rewriting.aggregates.rewrite import rewrite_aggregates, survey_ahead
 
-__all__ = ["rewrite_aggregates"]
+__all__ = ["rewrite_aggregates", "survey_ahead"]

@@ -10,18 +10,13 @@ def fold_value(tuples: Tuples) -> str:
     space, rule, at = tuples.space, tuples.rule, tuples.at
     holds = tuples.define(tuples.elements)
     possible = tuples.define([_relax(tuples, e) for e in tuples.elements], "possible", False)
-    item, skips, follows, upto, value = (
-        space.atom(role).atom.name for role in ("item", "skips", "next", "upto", "value")
-    )
-    a, b, c, weight, so_far = tuples.fresh(5)
+    item, upto, value = (space.atom(role).atom.name for role in ("item", "upto", "value"))
+    a, b, weight, so_far = tuples.fresh(4)
     context = tuples.domains.bind(tuples.outer)
     # Every tuple is larger than #inf, which starts the chain even if there is no tuple.
     space.emit(rule, at(item, INFIMUM), context)
     space.emit(rule, at(item, a), [at(item, INFIMUM), at(possible, "_", a)])
-    ordered: list[Simple] = [at(item, a), at(item, b), compare(a, "<", b)]
-    between: list[Simple] = [at(item, c), compare(a, "<", c), compare(c, "<", b)]
-    space.emit(rule, at(skips, a, b), [*ordered, *between])
-    space.emit(rule, at(follows, a, b), [*ordered, negate(at(skips, a, b))])
+    follows = _successors(tuples, item)
 
     step = [at(upto, a, so_far), at(follows, a, b)]
     space.emit(rule, at(upto, INFIMUM, tuples.empty_value), [at(item, INFIMUM)])
@@ -30,6 +25,18 @@ def fold_value(tuples: Tuples) -> str:
         space.emit(rule, at(upto, b, result), [*step, at(holds, weight, b), *condition])
     space.emit(rule, at(value, so_far), [at(upto, a, so_far), negate(at(follows, a, "_"))])
     return value
+
+
+def _successors(tuples: Tuples, item: str) -> str:
+    """A predicate that holds for each item and the next larger one."""
+    space, rule, at = tuples.space, tuples.rule, tuples.at
+    less, skips, follows = (space.atom(role).atom.name for role in ("less", "skips", "next"))
+    a, b, c = tuples.fresh(3)
+    space.emit(rule, at(less, a, b), [at(item, a), at(item, b), compare(a, "<", b)])
+    # In this order gringo binds C last, and stops at the first that fits: n^2 steps, not n^3.
+    space.emit(rule, at(skips, a, b), [at(less, a, c), at(less, a, b), compare(c, "<", b)])
+    space.emit(rule, at(follows, a, b), [at(less, a, b), negate(at(skips, a, b))])
+    return follows
 
 
 def fold_subsets(tuples: Tuples) -> str:

@@ -11,7 +11,7 @@ from newground.rewriting.aggregates.fold import fold_subsets, fold_value
 from newground.rewriting.aggregates.survey import Survey
 from newground.rewriting.aggregates.thresholds import Alternatives, from_thresholds, some_value
 from newground.rewriting.aggregates.tuples import Tuples, counts_clearly, unbound, with_tuples
-from newground.rewriting.aggregates.unroll import unroll, why_not_unroll
+from newground.rewriting.aggregates.unroll import ask_ahead, unroll, why_not_unroll
 from newground.rewriting.domains import Domains
 from newground.rewriting.normalize import plain_guards
 from newground.rewriting.workspace import Workspace
@@ -25,6 +25,14 @@ from newground.syntax.rules import (
     predicates_in,
 )
 from newground.syntax.terms import Kind, Term, constant, variable, variables
+
+
+def survey_ahead(rule: Rule, strategy: Strategy, survey: Survey) -> None:
+    """Call this on all rules before rewriting the first."""
+    if strategy.aggregates not in ("RA", "RECURSIVE"):
+        for literal in rule.body:
+            if isinstance(literal, Aggregate):
+                ask_ahead(literal, rule, survey, strategy.grounding != NO_GROUND)
 
 
 def rewrite_aggregates(rule: Rule, strategy: Strategy, survey: Survey, space: Workspace) -> None:
@@ -118,7 +126,7 @@ def _move_conditions(aggregate: Aggregate, tuples: Tuples) -> Aggregate:
             keys = dict.fromkeys([*(v for v in variables(element.terms) if v in inner), *outer])
             helper = tuples.space.atom("element", *keys)
             body = [*element.condition, *tuples.domains.bind(unbound(outer, element.condition))]
-            tuples.space.emit(tuples.rule, helper, body, tuples.rule.marked)
+            tuples.emit_condition(helper, body)
             element = element._replace(condition=(helper,))
         elements.append(element)
     return aggregate._replace(elements=tuple(elements))

@@ -4,17 +4,31 @@ from functools import cache
 
 from newground.rewriting.aggregates.tuples import ZERO, Tuples, counts_clearly, with_tuples
 from newground.rewriting.domains import Domains
-from newground.rewriting.probe import Probe
-from newground.syntax.rules import Aggregate, Element, Rule, compare
-from newground.syntax.terms import variables
+from newground.rewriting.probe import Count, Probe
+from newground.syntax.rules import Aggregate, Rule, compare
+
+_Counts = list[Count]
+
+
+def _has_open_weights(aggregate: Aggregate) -> bool:
+    """Whether it is a #sum whose text does not rule out a negative weight."""
+    return aggregate.function == "#sum" and not all(
+        e.terms[0].name.isdigit() for e in aggregate.elements if e.terms
+    )
 
 
 class Survey:
-    """Answers for aggregates as they stand in the source, remembered across modes."""
+    """Answers for aggregates as they stand in the source, remembered across modes.
 
-    def __init__(self, probe: Probe) -> None:
+    Asking ahead, with `ask_signs` and `ask_size`, lets one grounding answer for many.
+    """
+
+    def __init__(self, probe: Probe, trusts_weights: bool) -> None:
         self._probe = probe
+        self._trusts_weights = trusts_weights
         self._tuples = cache(self._read)
+        self.ask_signs = cache(self._ask_signs)
+        self.ask_size = cache(self._ask_size)
 
     def is_convex(self, aggregate: Aggregate, rule: Rule) -> bool:
         """Whether it holds for every set between two sets for which it holds."""
@@ -26,32 +40,37 @@ class Survey:
 
     def may_subtract(self, aggregate: Aggregate, rule: Rule) -> bool:
         """Whether a weight of a #sum may be negative."""
-        if aggregate.function != "#sum":
+        if not self._trusts_weights:
+            return _has_open_weights(aggregate)
+        if (signs := self.ask_signs(aggregate, rule)) is None:
             return False
-        if all(e.terms[0].name.isdigit() for e in aggregate.elements if e.terms):
-            return False
-        elements = self._tuples(aggregate, rule).elements
+        tuples, negative = signs
         # With no tuple at all, the instance is probably still to come.
-        if not any(self._count([], element, rule) for element in elements):
-            return True
-        negative = (
-            e._replace(condition=(*e.condition, compare(e.terms[0], "<", ZERO))) for e in elements
-        )
-        return any(self._count([], element, rule) != 0 for element in negative)
+        return not any(count() for count in tuples) or any(count() != 0 for count in negative)
 
     def size(self, aggregate: Aggregate, rule: Rule) -> tuple[int, int]:
         """How many values the global variables take, and how many tuples each has on average."""
-        tuples = self._tuples(aggregate, rule)
-        groups = max((self._count(tuples.outer, e, rule) or 0 for e in tuples.elements), default=0)
-        total = sum(
-            self._count(list(dict.fromkeys([*tuples.outer, *variables(e.terms)])), e, rule) or 0
-            for e in tuples.elements
-        )
+        keys, tuples = self.ask_size(aggregate, rule)
+        groups = max((count() or 0 for count in keys), default=0)
+        total = sum(count() or 0 for count in tuples)
         return groups, -(-total // groups) if groups else 0
+
+    def _ask_signs(self, aggregate: Aggregate, rule: Rule) -> tuple[_Counts, _Counts] | None:
+        if not _has_open_weights(aggregate):
+            return None
+        ask, elements = self._probe.ask, self._tuples(aggregate, rule).elements
+        return (
+            [ask([], e.condition, rule) for e in elements],
+            [ask([], [*e.condition, compare(e.terms[0], "<", ZERO)], rule) for e in elements],
+        )
+
+    def _ask_size(self, aggregate: Aggregate, rule: Rule) -> tuple[_Counts, _Counts]:
+        ask, tuples = self._probe.ask, self._tuples(aggregate, rule)
+        return (
+            [ask(tuples.outer, e.condition, rule) for e in tuples.elements],
+            [ask(tuples.keys(*e.terms), e.condition, rule) for e in tuples.elements],
+        )
 
     def _read(self, aggregate: Aggregate, rule: Rule) -> Tuples:
         space = self._probe.space
         return Tuples(with_tuples(aggregate, space.names), rule, Domains(rule, space), space)
-
-    def _count(self, names: list[str], element: Element, rule: Rule) -> int | None:
-        return self._probe.count(names, element.condition, rule)

@@ -1,6 +1,6 @@
 """An aggregate as a set of weighted tuples, which is what every strategy starts from."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 from newground.rewriting.domains import Domains
@@ -97,13 +97,15 @@ class Tuples:
         """A predicate over weight, tuple and global variables that holds for these elements."""
         name = self.space.atom(role).atom.name
         for terms, _, condition in elements:
-            self.space.emit(
-                self.rule, self.at(name, *terms), condition, marked and self.rule.marked
-            )
+            self.emit_condition(self.at(name, *terms), condition, marked)
         if not elements:
             nothing = self.at(name, ZERO, ZERO)
             self.space.emit(self.rule, nothing, [nothing])
         return name
+
+    def emit_condition(self, head: Literal, body: Sequence[Simple], marked: bool = True) -> None:
+        """One literal has no join, and guessing its facts would multiply a sum's values."""
+        self.space.emit(self.rule, head, body, marked and self.rule.marked and len(body) > 1)
 
     def at(self, name: str, *arguments: Term | str) -> Literal:
         """An atom that carries the aggregate's global variables last."""

@@ -7,7 +7,7 @@ from math import comb
 
 from newground.rewriting.aggregates.survey import Survey
 from newground.rewriting.aggregates.thresholds import Reaches, monotone_tests, some_value
-from newground.rewriting.aggregates.tuples import ONE, ZERO, Tuples
+from newground.rewriting.aggregates.tuples import ONE, ZERO, Tuples, counts_clearly
 from newground.rewriting.normalize import rename_locals
 from newground.syntax.rules import Aggregate, Guard, Rule, Simple, compare
 from newground.syntax.terms import Kind, Term, constant, total, variable
@@ -16,12 +16,34 @@ MAX_TUPLES_PER_RULE = 8
 MAX_RULES = 300
 MAX_GROUND_RULES = 200_000
 MAX_JOIN = 5_000_000
+_ALWAYS_SMALL = 2
 
 
 def _needed(guard: Guard) -> int | None:
     """The least integer that passes a monotone guard."""
     is_number = guard.term.kind is Kind.CONSTANT and guard.term.name.lstrip("-").isdigit()
     return int(guard.term.name) + (guard.relation == ">") if is_number else None
+
+
+def _most_tuples(aggregate: Aggregate) -> int | None:
+    """How many tuples one rule has to name, if that is fixed."""
+    bounds = [
+        _needed(test)
+        for guard in aggregate.guards
+        for tests in monotone_tests(aggregate.function, guard)
+        for test, _ in tests
+    ]
+    return None if None in bounds else max([0, *filter(None, bounds)])
+
+
+def ask_ahead(aggregate: Aggregate, rule: Rule, survey: Survey, decoupled: bool) -> None:
+    """Ask what `why_not_unroll` will most likely want to know."""
+    if aggregate.function not in ("#min", "#max") and counts_clearly(aggregate):
+        most = _most_tuples(aggregate)
+        if most is not None and most <= MAX_TUPLES_PER_RULE:
+            survey.ask_signs(aggregate, rule)
+            if most > _ALWAYS_SMALL and not decoupled:
+                survey.ask_size(aggregate, rule)
 
 
 def why_not_unroll(
@@ -34,21 +56,14 @@ def why_not_unroll(
     """Why unrolling the aggregate would be wrong or too large. `source` is its original place."""
     if aggregate.function in ("#min", "#max"):
         return None
-    bounds = [
-        _needed(test)
-        for guard in aggregate.guards
-        for tests in monotone_tests(aggregate.function, guard)
-        for test, _ in tests
-    ]
-    if None in bounds:
+    if (most := _most_tuples(aggregate)) is None:
         return "its bound is not a fixed integer"
-    most = max([0, *filter(None, bounds)])
     kinds = 1 if strategy == "RS" else len(aggregate.elements)
     if most > MAX_TUPLES_PER_RULE or comb(kinds + most, most) > MAX_RULES:
         return "its bound is large"
     if survey.may_subtract(*source):
         return "a weight may be negative"
-    if most > 2 and not decoupled:
+    if most > _ALWAYS_SMALL and not decoupled:
         groups, size = survey.size(*source)
         if groups * comb(size, most) > MAX_GROUND_RULES or groups * size**most > MAX_JOIN * 2**most:
             return f"choosing {most} of its {size} tuples would explode"

@@ -29,7 +29,8 @@ def decouple(form: Form, space: Workspace, satisfy_classically: bool = False) ->
 
     `:- f(A,B), f(B,C).` becomes a saturation that tries all values of A, B and C:
 
-        sat; pick_a(A) : dom(A).   pick_a(A) :- sat, dom(A).      % likewise B and C
+        pick_a(A); skip_a(A) :- dom(A).   sat :- skip_a(A) : dom(A).    % likewise B and C
+        pick_a(A) :- sat, dom(A).         skip_a(A) :- sat, dom(A).
         sat :- pick_a(A), pick_b(B), not f(A,B).
         sat :- pick_b(B), pick_c(C), not f(B,C).
         :- not sat.
@@ -37,17 +38,19 @@ def decouple(form: Form, space: Workspace, satisfy_classically: bool = False) ->
     checks = _Checks(form, space)
     head = form.rule.head
     if head is None:
-        checks.require_satisfied(None)
+        checks.satisfy_by_saturation(None)
         return
     body = checks.guess_founded_body()
     space.emit(form.rule, head, [*form.classical, body])
+    # Asking for the head itself keeps the guesses for different atoms independent.
+    is_atom = isinstance(head, Literal) and not head.sign and is_plain(head)
+    wanted = head if isinstance(head, Literal) and is_atom and not form.classical else body
     if satisfy_classically:
-        space.emit(form.rule, None, [*form.decoupled, negate(body)])
-    elif isinstance(head, Literal) and not head.sign and is_plain(head) and not form.classical:
-        # Asking for the head itself keeps the guesses for different atoms independent.
-        checks.require_satisfied(head)
+        checks.satisfy_by_constraint(body)
+    elif form.has_no_join:
+        checks.satisfy_by_constraint(wanted)
     else:
-        checks.require_satisfied(body)
+        checks.satisfy_by_saturation(wanted)
 
 
 class _Checks:
@@ -81,18 +84,28 @@ class _Checks:
         return test
 
     def _saturate(self, role: str, names: Sequence[str]) -> tuple[Literal, dict[str, Literal]]:
-        """An atom that must follow from every choice of one value for each variable."""
+        """An atom that must follow from every choice of one value for each variable.
+
+        Any number of values may be picked, since more picks only derive more. One disjunction
+        over all values would take clasp cubic time.
+        """
         goal = self._space.atom(role)
         picks = {name: self._space.atom("pick", name) for name in names}
         for name, pick in picks.items():
-            # With the goal among the disjuncts, an empty domain satisfies the rule.
-            values = tuple(self._values[name])
-            self._emit(Disjunction((Element((), goal, ()), Element((), pick, values))))
+            skip, values = self._space.atom("skip", name), tuple(self._values[name])
+            self._emit(Disjunction((Element((), pick, ()), Element((), skip, ()))), values)
+            self._emit(goal, [Element((), skip, values)])
             self._emit(pick, [goal, *values])
+            self._emit(skip, [goal, *values])
         self._emit(None, [negate(goal)])
         return goal, picks
 
-    def require_satisfied(self, head: Literal | None) -> None:
+    def satisfy_by_constraint(self, head: Literal) -> None:
+        """As large as the body's join, but the solver needs no check for minimality."""
+        values = (literal for literals in self._values.values() for literal in literals)
+        self._emit(None, [*values, *self._tests, negate(head)])
+
+    def satisfy_by_saturation(self, head: Literal | None) -> None:
         """For all values, a test fails or the head holds."""
         goal, picks = self._saturate("sat", list(self._values))
         for reason in [*map(negate, self._tests), *([head] if head else [])]:

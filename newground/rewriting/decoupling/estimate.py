@@ -1,13 +1,13 @@
 """Choose the rules that gain from decoupling, by their structure and their estimated size."""
 
 from collections.abc import Callable, Iterator, Sequence
-from math import prod
+from math import factorial, prod
 from typing import NamedTuple
 
 from newground.options import TIGHT, Strategy
 from newground.rewriting.decoupling.forms import NOMINAL_DOMAIN, Form, forms
 from newground.rewriting.domains import Domains
-from newground.rewriting.probe import Probe
+from newground.rewriting.probe import Count, Probe
 from newground.rewriting.supersets import positive_atoms
 from newground.syntax.dependencies import Cycle, Dependencies, merge
 from newground.syntax.rules import Comparison, Literal, Rule, global_variables, predicates_in
@@ -44,11 +44,13 @@ def choose(
                 probe.approximate(rule)
         else:
             yield Choice(rule, False, "no decoupled form grows more slowly")
-    for rule in dependencies.bottom_up(candidates):
-        choice = _estimate(candidates[rule], probe)
-        if choice.decouple and rule.head is not None and not dependencies.cycles(rule):
-            probe.approximate(rule)
-        yield choice
+    for layer in dependencies.layers(candidates):
+        for estimate in [_Estimate(candidates[rule], probe) for rule in layer]:
+            choice = estimate.choice()
+            rule = choice.rule
+            if choice.decouple and rule.head is not None and not dependencies.cycles(rule):
+                probe.approximate(rule)
+            yield choice
 
 
 def _slower_growing(
@@ -77,51 +79,64 @@ def _open_variables(rule: Rule, dependencies: Dependencies) -> set[str]:
     return set(variables([rule.head, *undecided])).intersection(global_variables(rule.body))
 
 
-def _estimate(form: Form, probe: Probe) -> Choice:
-    rule = form.rule
-    domains = Domains(rule, probe.space, narrow=True)
-    counts = {name: probe.count([name], domains.bind([name]), rule) for name in domains.variables}
-    if None in counts.values():
-        return Choice(rule, False, "its size depends on a script or on another #program part")
-    values = {name: count or 0 for name, count in counts.items()}
-    usual = _instances(rule, values, probe)
-    decoupled = form.size(values.__getitem__)
-    reason = f"about {usual:,} ground rules as it is and {decoupled:,} decoupled"
-    return Choice(rule, usual > MIN_GAIN * decoupled, reason)
+class _Estimate:
+    """Making one asks the probe its questions, and `choice` reads the answers."""
+
+    def __init__(self, form: Form, probe: Probe) -> None:
+        rule = form.rule
+        self._form = form
+        self._open = _open_variables(rule, probe.space.dependencies)
+        domains = Domains(rule, probe.space, narrow=True)
+        self._values = {n: probe.ask([n], domains.bind([n]), rule) for n in domains.variables}
+        self._atoms: list[tuple[Literal, Count]] = []
+        self._columns: dict[str, list[Count]] = {name: [] for name in self._values}
+
+        def project(literal: Literal, names: list[str]) -> Count:
+            return probe.ask(names, [Literal(loosen(literal.atom, names))], rule)
+
+        for literal in positive_atoms(rule.body):
+            names = sorted(matched(literal.atom))
+            self._atoms.append((literal, project(literal, names)))
+            for name in names:
+                self._columns[name].append(project(literal, [name]))
+
+    def choice(self) -> Choice:
+        rule = self._form.rule
+        if any(count() is None for count in self._values.values()):
+            return Choice(rule, False, "its size depends on a script or on another #program part")
+        values = {name: count() or 0 for name, count in self._values.items()}
+        usual = 0 if 0 in values.values() else self._instances(values)
+        decoupled = self._form.size(values.__getitem__)
+        reason = f"about {usual:,} ground rules as it is and {decoupled:,} decoupled"
+        return Choice(rule, usual > MIN_GAIN * decoupled, reason)
+
+    def _instances(self, values: dict[str, int]) -> int:
+        """The size of the join, taking the literals to be independent of each other."""
+        size = 1.0
+        for literal, count in self._atoms:
+            size *= count() or 0
+            # An argument such as `T+1` is one more condition on the join.
+            for term in literal.atom.arguments:
+                if not matched(term) and variables(term):
+                    size /= max(values[name] for name in variables(term))
+        for name, counts in self._columns.items():
+            column = sorted(count() or 1 for count in counts)
+            size *= 1 / prod(column[1:]) if column else values[name]
+        size *= _selectivity(self._form.rule, values)
+        return round(min(size, prod(values[name] for name in self._open)))
 
 
-def _instances(rule: Rule, values: dict[str, int], probe: Probe) -> int:
-    """The size of the join, taking the literals to be independent of each other."""
-    if 0 in values.values():
-        return 0
-    size = 1.0
-    columns: dict[str, list[int]] = {name: [] for name in values}
-    for literal in positive_atoms(rule.body):
-        names = sorted(matched(literal.atom))
-        size *= _count(literal, names, rule, probe)
-        for name in names:
-            columns[name].append(max(_count(literal, [name], rule, probe), 1))
-        # An argument such as `T+1` is one more condition on the join.
-        for term in literal.atom.arguments:
-            if not matched(term) and variables(term):
-                size /= max(values[name] for name in variables(term))
-    for name, column in columns.items():
-        size *= 1 / prod(sorted(column)[1:]) if column else values[name]
-    orderings = 0
+def _selectivity(rule: Rule, values: dict[str, int]) -> float:
+    """The share of the instances that pass the comparisons."""
+    share, orderings = 1.0, 0
     for comparison in rule.body:
         if isinstance(comparison, Comparison) and (names := variables(comparison)):
             widest = max(values[name] for name in names)
             relation = comparison.relations[0]
             if relation == "=" and not comparison.sign:
-                size /= 1 if contains(comparison, Kind.INTERVAL) else widest
+                share /= 1 if contains(comparison, Kind.INTERVAL) else widest
             elif relation == "!=":
-                size *= 1 - 1 / max(widest, 2)
+                share *= 1 - 1 / max(widest, 2)
             else:
                 orderings += len(comparison.relations)
-    size /= prod(range(2, min(orderings, len(values) - 1) + 2))
-    ceiling = prod(values[name] for name in _open_variables(rule, probe.space.dependencies))
-    return round(min(size, ceiling))
-
-
-def _count(literal: Literal, names: list[str], rule: Rule, probe: Probe) -> int:
-    return probe.count(names, [Literal(loosen(literal.atom, names))], rule) or 0
+    return share * (1 / factorial(min(orderings + 1, len(values))))

@@ -1,8 +1,9 @@
 """The ways to decouple one rule, and the size that each grounds to."""
 
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
 from math import prod
-from typing import NamedTuple
 
 from newground.options import WITNESS, Strategy
 from newground.syntax.dependencies import Cycle
@@ -13,7 +14,8 @@ NOMINAL_DOMAIN = 100
 """How many values a variable is taken to have, where only growth matters."""
 
 
-class Form(NamedTuple):
+@dataclass(frozen=True)
+class Form:
     """`HEAD :- classical, b(shared).` is grounded as usual; `b(shared) :- decoupled.` is not."""
 
     rule: Rule
@@ -23,14 +25,25 @@ class Form(NamedTuple):
     """`guess`, `saturation` or `witness`."""
     cycle: Cycle
 
+    @cached_property
+    def _globals(self) -> list[str]:
+        return global_variables(self.rule.body)
+
     def globals_in(self, nodes: Iterable[object]) -> list[str]:
         occurring = variables(tuple(nodes))
-        return [name for name in global_variables(self.rule.body) if name in occurring]
+        return [name for name in self._globals if name in occurring]
 
-    @property
+    @cached_property
     def shared(self) -> list[str]:
         outside = self.globals_in([self.rule.head, *self.classical])
         return [name for name in self.globals_in(self.decoupled) if name in outside]
+
+    @property
+    def has_no_join(self) -> bool:
+        """Whether one literal, or the guess, has all variables, so that nothing grounds larger."""
+        names = set(self.globals_in(self.decoupled))
+        groups = [self.shared, *(self.globals_in([literal]) for literal in self.decoupled)]
+        return any(map(names.issubset, groups))
 
     def size(self, values: Callable[[str], int] = lambda _: NOMINAL_DOMAIN) -> int:
         """The number of ground rules, given the number of values of each variable."""
@@ -40,7 +53,7 @@ class Form(NamedTuple):
 
         tests = [self.globals_in([literal]) for literal in self.decoupled]
         picked, shared = self.globals_in(self.decoupled), self.shared
-        size = sum(map(product, tests)) + sum(4 * values(name) + 4 for name in picked)
+        size = sum(map(product, tests)) + sum(5 * values(name) + 4 for name in picked)
         if self.rule.head is None:
             return size
         size += 2 * product(shared) + product(self.globals_in([self.rule.head, *self.classical]))
@@ -60,8 +73,8 @@ def forms(
         yield Form(rule, rule.body, (), WITNESS, cycle)
         if strategy.cycles == WITNESS:
             return
-    classical = tuple(x for x in rule.body if predicates_in([x], positive=True) & cycle)
+    classical = dict.fromkeys(x for x in rule.body if predicates_in([x], positive=True) & cycle)
     if decoupled := tuple(x for x in rule.body if x not in classical):
         for foundedness in ("guess", "saturation"):
             if strategy.foundedness in ("auto", foundedness):
-                yield Form(rule, decoupled, classical, foundedness, frozenset())
+                yield Form(rule, decoupled, tuple(classical), foundedness, frozenset())
