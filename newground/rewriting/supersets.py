@@ -48,6 +48,7 @@ class Supersets:
         self.rules: list[Rule] = []
         self._exact: dict[_Projection, str] = {}
         self._hints: dict[_Projection, str] = {}
+        self._hint_of: dict[str, str] = {}
         self._undefined: list[_Projection] = []
 
     def cover(self, literal: Literal, wanted: Collection[str]) -> Literal:
@@ -58,6 +59,12 @@ class Supersets:
         if projection not in self._exact:
             self._define_exact(projection)
         return atom(self._exact[projection], *arguments)
+
+    def hinted(self, literal: Simple) -> Simple:
+        """In place of a superset, the part of it that follows from facts alone."""
+        if isinstance(literal, Literal) and (hint := self._hint_of.get(literal.atom.name)):
+            return atom(hint, *literal.atom.arguments)
+        return literal
 
     @staticmethod
     def _project(
@@ -73,6 +80,7 @@ class Supersets:
         every = [f"X{position + 1}" for position in range(signature.arity)]
         some = [every[position] for position in positions]
         hint = atom(self._hint(projection), *some)
+        self._hint_of[name] = hint.atom.name
         while self._undefined:
             self._define_hint(self._undefined.pop())
         self.rules += [
@@ -128,10 +136,10 @@ class Supersets:
             sources = [literal for literal in sources if matched(literal.atom) & wanted]
             if wanted <= assigned.union(*(matched(literal.atom) for literal in sources)):
                 filters = [each for each in comparisons if wanted.issuperset(variables(each))]
-                return (*(self._hinted(literal, wanted) for literal in sources), *filters)
+                return (*(self._through_hint(literal, wanted) for literal in sources), *filters)
         return None
 
-    def _hinted(self, literal: Literal, wanted: set[str]) -> Literal:
+    def _through_hint(self, literal: Literal, wanted: set[str]) -> Literal:
         pattern, projection, arguments = self._project(literal, wanted)
         return (
             atom(self._hint(projection), *arguments) if projection[0] in self.guessed else pattern
