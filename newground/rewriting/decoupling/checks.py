@@ -4,13 +4,13 @@ from collections.abc import Sequence
 
 from newground.options import WITNESS
 from newground.rewriting.decoupling.forms import Form
+from newground.rewriting.decoupling.saturations import Saturations
 from newground.rewriting.domains import Domains
 from newground.rewriting.workspace import Workspace
 from newground.syntax.rules import (
     Aggregate,
     BodyLiteral,
     Comparison,
-    Disjunction,
     Element,
     Guard,
     Literal,
@@ -24,18 +24,17 @@ from newground.syntax.terms import constant, is_plain, matched, variable, variab
 _NOT_ONE = Guard("!=", constant(1))
 
 
-def decouple(form: Form, space: Workspace, satisfy_classically: bool = False) -> None:
+def decouple(
+    form: Form, space: Workspace, saturations: Saturations, satisfy_classically: bool = False
+) -> None:
     """Emit the rule in this form.
 
-    `:- f(A,B), f(B,C).` becomes a saturation that tries all values of A, B and C:
+    `:- f(A,B), f(B,C).` becomes a saturation that tries all values of A, B and C, and needs `sat`:
 
-        pick_a(A); skip_a(A) :- dom(A).   sat :- skip_a(A) : dom(A).    % likewise B and C
-        pick_a(A) :- sat, dom(A).         skip_a(A) :- sat, dom(A).
         sat :- pick_a(A), pick_b(B), not f(A,B).
         sat :- pick_b(B), pick_c(C), not f(B,C).
-        :- not sat.
     """
-    checks = _Checks(form, space)
+    checks = _Checks(form, space, saturations)
     head = form.rule.head
     if head is None:
         checks.satisfy_by_saturation(None)
@@ -54,8 +53,9 @@ def decouple(form: Form, space: Workspace, satisfy_classically: bool = False) ->
 
 
 class _Checks:
-    def __init__(self, form: Form, space: Workspace) -> None:
+    def __init__(self, form: Form, space: Workspace, saturations: Saturations) -> None:
         self._form = form
+        self._saturations = saturations
         self._space = space
         self._domains = Domains(form.rule, space, narrow=True)
         self._shared = form.shared
@@ -70,7 +70,7 @@ class _Checks:
         }
         """Each test, and whether it is on the cycle."""
 
-    def _emit(self, head: Literal | Disjunction | None, body: Sequence[BodyLiteral] = ()) -> None:
+    def _emit(self, head: Literal | None, body: Sequence[BodyLiteral] = ()) -> None:
         self._space.emit(self._form.rule, head, body)
 
     def _as_test(self, literal: BodyLiteral) -> Simple:
@@ -84,21 +84,7 @@ class _Checks:
         return test
 
     def _saturate(self, role: str, names: Sequence[str]) -> tuple[Literal, dict[str, Literal]]:
-        """An atom that must follow from every choice of one value for each variable.
-
-        Any number of values may be picked, since more picks only derive more. One disjunction
-        over all values would take clasp cubic time.
-        """
-        goal = self._space.atom(role)
-        picks = {name: self._space.atom("pick", name) for name in names}
-        for name, pick in picks.items():
-            skip, values = self._space.atom("skip", name), tuple(self._values[name])
-            self._emit(Disjunction((Element((), pick, ()), Element((), skip, ()))), values)
-            self._emit(goal, [Element((), skip, values)])
-            self._emit(pick, [goal, *values])
-            self._emit(skip, [goal, *values])
-        self._emit(None, [negate(goal)])
-        return goal, picks
+        return self._saturations.add(self._form.rule, role, {n: self._values[n] for n in names})
 
     def satisfy_by_constraint(self, head: Literal) -> None:
         """As large as the body's join, but the solver needs no check for minimality."""

@@ -53,7 +53,7 @@ class Form:
 
         tests = [self.globals_in([literal]) for literal in self.decoupled]
         picked, shared = self.globals_in(self.decoupled), self.shared
-        size = sum(map(product, tests)) + sum(5 * values(name) + 4 for name in picked)
+        size = sum(map(product, tests)) + sum(6 * values(name) + 4 for name in picked)
         if self.rule.head is None:
             return size
         size += 2 * product(shared) + product(self.globals_in([self.rule.head, *self.classical]))

@@ -7,6 +7,7 @@ from newground.options import LEVELS_1, LEVELS_2, SHARED_CYCLE, TIGHT, Strategy
 from newground.rewriting.decoupling.checks import decouple
 from newground.rewriting.decoupling.forms import Form, forms
 from newground.rewriting.decoupling.levels import add_order_tests, guess_order, is_ordered
+from newground.rewriting.decoupling.saturations import Saturations
 from newground.rewriting.frozen import invents_values
 from newground.rewriting.workspace import Workspace
 from newground.syntax.dependencies import Cycle, merge
@@ -34,13 +35,17 @@ def decouple_rules(
             if uses_levels and cycle not in orders and not why_irregular(cycle):
                 orders[cycle] = guess_order(cycle, rule, space)
 
+    saturations = Saturations(space)
     for rule in rules:
         has_order = bool(orders) and is_ordered(rule, orders, space)
         for each in add_order_tests(rule, orders, space) if has_order else [rule]:
             if each.marked and each.body:
-                _decouple_marked(each, strategy, orders, why_irregular, space)
+                if form := _form_of(each, strategy, orders, why_irregular, space):
+                    decouple(form, space, saturations)
+                else:
+                    space.pass_on(each)
             elif strategy.cycles == LEVELS_2 and has_order and _can_guess_head(each, orders, space):
-                decouple(Form(each, each.body, (), "guess", frozenset()), space, True)
+                decouple(Form(each, each.body, (), "guess", frozenset()), space, saturations, True)
             else:
                 space.pass_on(each)
 
@@ -55,13 +60,14 @@ def _can_guess_head(rule: Rule, orders: Mapping[Cycle, str], space: Workspace) -
     return bool(cycles) and cycles <= orders.keys() and not invents_values(rule, space.dependencies)
 
 
-def _decouple_marked(
+def _form_of(
     rule: Rule,
     strategy: Strategy,
     orders: Mapping[Cycle, str],
     why_irregular: Callable[[Cycle], str | None],
     space: Workspace,
-) -> None:
+) -> Form | None:
+    """The smallest exact form. Where it is not the one asked for, a note says why."""
     cycles = _in_order({c for c in space.dependencies.cycles(rule) if c not in orders})
     obstacle = None
     if strategy.cycles != SHARED_CYCLE:
@@ -71,8 +77,6 @@ def _decouple_marked(
     if form is None:
         detail = f", which has {obstacle}" if obstacle else ""
         space.note(rule, f"not decoupled: its whole body is on the head's cycle{detail}")
-        space.pass_on(rule)
-        return
-    if obstacle and strategy.cycles != "auto":
+    elif obstacle and strategy.cycles != "auto":
         space.note(rule, f"decoupled as with {SHARED_CYCLE}: its cycle has {obstacle}")
-    decouple(form, space)
+    return form
