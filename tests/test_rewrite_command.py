@@ -8,6 +8,24 @@ from plain_clingo import shown
 PROGRAM = "#const n=2. { a(1..n) }.\n#program rules.\nb(X) :- a(X), a(Y), X < Y.\n"
 
 
+@pytest.mark.parametrize(("step", "choice"), [(1, "decoupled"), (80, "left alone")])
+def test_many_facts_give_the_same_aspif_whether_or_not_the_dense_rule_gains(
+    cli, write, step, choice
+):
+    size = 40 if step == 1 else 400
+    edges = (f"edge({a},{b})." for a in range(size) for b in range(a + 1, size, step))
+    rules = "{ f(X,Y) } :- edge(X,Y), Y > 2.\n:- f(A,B), f(A,C), f(A,D), f(B,C), f(B,D), f(C,D).\n"
+    path = write("dense.lp", "\n".join([*edges, rules]))
+    run = cli("rewrite", path, "--output", "aspif", "--explain")
+    assert f": {choice}: about" in run.stderr
+    grounder = [sys.executable, "-m", "clingo", "--mode=gringo"]
+    text = cli("rewrite", path).stdout
+    expected = subprocess.run(grounder, input=text, capture_output=True, text=True).stdout
+    assert sorted(map(len, map(str.split, run.stdout.splitlines()[1:]))) == sorted(
+        map(len, map(str.split, expected.splitlines()[1:]))
+    )
+
+
 def test_reads_standard_input_and_ignores_the_case_of_values(cli):
     run = cli(
         "rewrite",

@@ -9,7 +9,7 @@ import click
 from newground import options
 from newground.cli.options import PATH, grounding_options
 from newground.errors import NewgroundError
-from newground.forks import in_copy
+from newground.forks import Copy
 from newground.options import Strategy
 
 _DEFAULT = Strategy()
@@ -76,7 +76,7 @@ def command(files: tuple[Path, ...], **settings: Any) -> None:
     """
     if Path("-") in files and sys.stdin is None:
         raise NewgroundError("-: standard input is closed")
-    in_copy(lambda: _rewrite(files, settings))
+    Copy(lambda: _rewrite(files, settings)).result()
 
 
 def _rewrite(files: Sequence[Path], settings: dict[str, Any]) -> None:
@@ -95,6 +95,8 @@ def _rewrite(files: Sequence[Path], settings: dict[str, Any]) -> None:
     will_ground = is_aspif or strategy.grounding == options.FULLY
     with suppress(BrokenPipeError), refusing_deep_terms(program.name):  # a reader may leave early
         rewriter = Rewriter(program, settings["parts"], settings["allow_scripts"], will_ground)
+        if is_aspif:
+            rewriter.anticipate_aspif(strategy, show=not settings["no_show"])
         rewriting = rewriter.rewrite(strategy, show=not settings["no_show"])
         notes = [*program.warnings, *(f"{k.location}: {k.reason}" for k in rewriting.kept)]
         for note in [*notes, *(rewriting.choices if settings["explain"] else ())]:

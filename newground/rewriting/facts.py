@@ -4,13 +4,14 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import TypeVar
 
+from newground.forks import Copy
 from newground.syntax.gringo import Grounder
 from newground.syntax.parsing import Statement, Verbatim
 from newground.syntax.program import GENERATED, Origin, Program
 from newground.threads import Background
 
 T = TypeVar("T")
-_MANY_CHARACTERS = 10_000
+_WORTH_A_THREAD = 10_000
 
 
 def is_fact(statement: Statement) -> bool:
@@ -24,8 +25,8 @@ class Facts:
         text = "\n".join(map(str, filter(is_fact, statements)))
         # They have no directives, so there is no code to search.
         self._read = partial(Grounder, Program(text, "", (Origin(1, GENERATED, 1),)), None)
-        self._are_many = len(text) > _MANY_CHARACTERS
-        self._next = Background(self._read).result if self._are_many else self._read
+        self.characters = len(text)
+        self._next = Background(self._read).result if len(text) > _WORTH_A_THREAD else self._read
         self._is_checked = not text
         self.are_all = not any(
             isinstance(s, Verbatim) and s.facts and not s.in_base for s in statements
@@ -43,11 +44,7 @@ class Facts:
         grounder.write_to(output)
         return grounder
 
-    def lend(self, borrower: Callable[[], T]) -> T:
-        """Let a function take the first grounder and still have it, for the price of a fork."""
-        if not self._are_many:
-            return borrower()
-        from newground.forks import in_copy
-
+    def lend(self, borrower: Callable[[], T]) -> Copy[T]:
+        """Run a function that takes the first grounder, and still have that grounder."""
         self.check_syntax()  # a fork while gringo reads could hang
-        return in_copy(borrower)
+        return Copy(borrower)

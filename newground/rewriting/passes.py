@@ -10,7 +10,7 @@ from newground.rewriting.aggregates import rewrite_aggregates, survey_ahead
 from newground.rewriting.aggregates.survey import Survey
 from newground.rewriting.decoupling import decouple_rules
 from newground.rewriting.decoupling.cycles import why_irregular
-from newground.rewriting.decoupling.estimate import Choice, choose
+from newground.rewriting.decoupling.estimate import Choice, candidate, choose
 from newground.rewriting.facts import Facts
 from newground.rewriting.frozen import frozen_rules
 from newground.rewriting.normalize import unpool_body
@@ -52,8 +52,11 @@ class Passes:
     def _probe(self, dependencies: Dependencies) -> Probe:
         return Probe(self._facts, self._constants, dependencies, self._names.branch("probe"))
 
-    def run(self, strategy: Strategy, is_automatic: bool) -> Outcome:
-        """Rewrite the marked rules or, if `is_automatic`, those that gain from it."""
+    def run(self, strategy: Strategy, is_automatic: bool, estimate: bool = True) -> Outcome:
+        """Rewrite the marked rules or, if `is_automatic`, those that gain from it.
+
+        Without `estimate`, a rule is taken to gain if its structure allows that.
+        """
         is_decoupling = strategy.grounding != NO_GROUND
         asked = [
             rule
@@ -70,7 +73,7 @@ class Passes:
         rules, space = self._aggregates(sources, strategy)
         choices: list[Choice] = []
         if is_automatic and is_decoupling:
-            choices = self._choose(rules, strategy)
+            choices = self._choose(rules, strategy, estimate)
             rules, space = self._apply(choices, sources, strategy)
             if strategy.aggregates == "RA":
                 choices += (
@@ -133,14 +136,19 @@ class Passes:
         survey = Survey(self._probe(dependencies), strategy.trusts_weights)
         return cache(lambda cycle: why_irregular(cycle, dependencies, survey, self._frozen))
 
-    def _choose(self, rules: list[Rule], strategy: Strategy) -> list[Choice]:
+    def _choose(self, rules: list[Rule], strategy: Strategy, estimate: bool) -> list[Choice]:
         dependencies = Dependencies(rules)
         marked = [rule for rule in rules if rule.marked and rule.body]
-        choices = choose(
-            marked, strategy, self._obstacles(dependencies, strategy), self._probe(dependencies)
-        )
-        by_rule = {choice.rule: choice for choice in choices}
-        return [by_rule[rule] for rule in marked]
+        obstacles = self._obstacles(dependencies, strategy)
+        forms = {rule: candidate(rule, strategy, obstacles, dependencies) for rule in marked}
+        choices = {
+            rule: Choice(rule, False, form) if isinstance(form, str) else Choice(rule, True, "")
+            for rule, form in forms.items()
+        }
+        if estimate:
+            candidates = [form for form in forms.values() if not isinstance(form, str)]
+            choices.update((c.rule, c) for c in choose(candidates, self._probe(dependencies)))
+        return [choices[rule] for rule in marked]
 
     def _apply(
         self, choices: list[Choice], sources: set[int], strategy: Strategy

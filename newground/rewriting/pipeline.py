@@ -6,9 +6,10 @@ import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property, partial
-from typing import IO, NamedTuple
+from typing import IO, TYPE_CHECKING, NamedTuple
 
 from newground.errors import NewgroundError, NotApplicable
+from newground.forks import Copy
 from newground.options import FULLY, Strategy
 from newground.results import Kept
 from newground.rewriting import showing
@@ -17,9 +18,15 @@ from newground.rewriting.ground_text import ground_text
 from newground.syntax.directives import SCRIPT, Signature, has_marker, shown_signatures
 from newground.syntax.gringo import Grounder, path_of
 from newground.syntax.names import Names
-from newground.syntax.parsing import Statement, Verbatim, parse, predicates
+from newground.syntax.parsing import Statement, Verbatim, parse, predicates, rules_of
 from newground.syntax.program import Program, from_text
 from newground.syntax.rules import Rule
+
+if TYPE_CHECKING:
+    from newground.rewriting.passes import Outcome
+
+_FACTS_PER_RULE = 2000
+"""With so many characters of facts for each rule, gringo takes longer than the passes."""
 
 
 class Rewriting(NamedTuple):
@@ -31,6 +38,12 @@ class Rewriting(NamedTuple):
     kept: list[Kept]
     choices: list[str]
     """Without a marker: why each rule was decoupled or not."""
+
+
+class _HeadStart(NamedTuple):
+    rules: Program
+    file: IO[bytes]
+    grounding: Copy[None]
 
 
 class Rewriter:
@@ -52,7 +65,9 @@ class Rewriter:
         self._is_automatic = not has_marker(program)
         self._statements = parse(program)
         self._facts = Facts(self._statements)
-        self._lends_facts = may_fork and self._is_automatic
+        is_heavy = self._facts.characters > _FACTS_PER_RULE * len(rules_of(self._statements))
+        self._lends_facts = may_fork and self._is_automatic and is_heavy
+        self._head_start: _HeadStart | None = None
         with self._blaming_source():  # the passes assume safe rules
             Grounder(_without_facts(self._statements).replace(SCRIPT), os.devnull).check_safety()
         from newground.rewriting.passes import Passes  # while gringo reads
@@ -82,15 +97,30 @@ class Rewriter:
 
     def rewrite(self, strategy: Strategy, show: bool = True) -> Rewriting:
         """Rewrite the marked rules; with no marker, choose them. `show` hides the helpers."""
+        run = partial(self._passes.run, strategy, self._is_automatic)
         with self._blaming_source():
-            shown = self._shown if show else []
-            run = partial(self._passes.run, strategy, self._is_automatic)
-            outcome = self._facts.lend(run) if self._lends_facts else run()
+            outcome = self._facts.lend(run).result() if self._lends_facts else run()
             self._facts.check_syntax()
+            return self._assemble(outcome, strategy, show)
+
+    def anticipate_aspif(self, strategy: Strategy, show: bool) -> None:
+        """While `rewrite` estimates sizes, ground on another core as if every candidate gained."""
+        if not self._lends_facts or self._allow_scripts:
+            return
+        with self._blaming_source():
+            outcome = self._passes.run(strategy, True, estimate=False)
+            if outcome.replacements:
+                rules = _without_facts(self._assemble(outcome, strategy, show).statements)
+                file = tempfile.TemporaryFile()  # noqa: SIM115  (`_grounded` closes it)
+                grounding = self._facts.lend(partial(self._ground, rules, file))
+                self._head_start = _HeadStart(rules, file, grounding)
+
+    def _assemble(self, outcome: "Outcome", strategy: Strategy, show: bool) -> Rewriting:
         statements: list[Statement] = list(outcome.helpers)
         for index, statement in enumerate(self._statements):
             statements += outcome.replacements.get(index, [statement])
         if show:
+            shown = self._shown
             statements = showing.project_underscores(statements, shown, f"{self._prefix}project")
             if shown_signatures(self._program) is None:
                 statements.append(showing.hide_helpers(shown))
@@ -126,13 +156,25 @@ class Rewriter:
 
     @contextmanager
     def _grounded(self, rules: Program) -> Iterator[IO[bytes]]:
-        with tempfile.TemporaryFile() as file:
-            with self._blaming_source(ground=True):
-                grounder = self._facts.grounder(path_of(file))
-                grounder.add(rules, self._allow_scripts)
-                grounder.ground(self._parts)
-            grounder.finish(file)
+        early, self._head_start = self._head_start, None
+        with early.file if early else tempfile.TemporaryFile() as file:
+            if early and early.rules == rules:
+                early.grounding.result()
+            else:
+                if early:
+                    early.grounding.cancel()
+                    file.truncate(0)
+                    file.seek(0)
+                self._ground(rules, file)
+            file.seek(0)
             yield file
+
+    def _ground(self, rules: Program, file: IO[bytes]) -> None:
+        with self._blaming_source(ground=True):
+            grounder = self._facts.grounder(path_of(file))
+            grounder.add(rules, self._allow_scripts)
+            grounder.ground(self._parts)
+        grounder.finish(file)
 
 
 def _without_facts(statements: Sequence[Statement]) -> Program:

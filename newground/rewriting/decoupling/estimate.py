@@ -23,27 +23,27 @@ class Choice(NamedTuple):
     reason: str
 
 
-def choose(
-    rules: Sequence[Rule],
+def candidate(
+    rule: Rule,
     strategy: Strategy,
     why_irregular: Callable[[Cycle], str | None],
-    probe: Probe,
-) -> Iterator[Choice]:
-    """A choice for each rule. `probe` is for the program that they belong to."""
+    dependencies: Dependencies,
+) -> Form | str:
+    """The form from which the rule may gain on some instance, or else why there is none."""
+    if not predicates_in([rule.head, *rule.body]) & dependencies.guessed:
+        return "gringo evaluates it to facts"
+    if strategy.cycles == TIGHT and dependencies.cycles(rule):
+        return "it is on a positive cycle"
+    form = _slower_growing(rule, strategy, why_irregular, dependencies)
+    return form or "no decoupled form grows more slowly"
+
+
+def choose(offers: Sequence[Form], probe: Probe) -> Iterator[Choice]:
+    """Which candidates gain on this instance. `probe` is for the program that they belong to."""
     dependencies = probe.space.dependencies
-    candidates = {}
-    for rule in rules:
-        cycles = dependencies.cycles(rule)
-        if not predicates_in([rule.head, *rule.body]) & dependencies.guessed:
-            yield Choice(rule, False, "gringo evaluates it to facts")
-        elif cycles and strategy.cycles == TIGHT:
-            yield Choice(rule, False, "it is on a positive cycle")
-        elif form := _slower_growing(rule, strategy, why_irregular, dependencies):
-            candidates[rule] = form
-            if cycles:  # its own size cannot be found out by grounding it
-                probe.approximate(rule)
-        else:
-            yield Choice(rule, False, "no decoupled form grows more slowly")
+    candidates = {form.rule: form for form in offers}
+    for rule in filter(dependencies.cycles, candidates):
+        probe.approximate(rule)  # its own size cannot be found out by grounding it
     for layer in dependencies.layers(candidates):
         for estimate in [_Estimate(candidates[rule], probe) for rule in layer]:
             choice = estimate.choice()
