@@ -12,9 +12,10 @@ import pytest
 from newground.errors import NewgroundError
 from newground.options import Comparison
 from newground.report.text import check_name, describe, for_terminal, printable
+from newground.run.batches import Batch
 from newground.run.checks import Label
 from newground.run.limits import Limits, memory_share
-from newground.run.plans import Batch, plan_tests
+from newground.run.plans import plan_tests
 from newground.run.pool import Pool
 from newground.run.runner import run_batches
 

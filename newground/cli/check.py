@@ -48,7 +48,7 @@ def command(
     if options["shrink"]:
         if not instances:
             raise click.UsageError("--shrink reduces an INSTANCE, and none is given")
-        from newground.cli.shrink import instance_shrinker
+        from newground.cli.check_shrink import instance_shrinker
 
         follow_up = instance_shrinker(batches, options)
     elif options["seconds"] or options["out"]:

@@ -37,6 +37,12 @@ def failures_as_exits() -> Iterator[None]:
         _fail(f"error: a fault in newground; please report it\n{traceback.format_exc()}", 2)
 
 
+def ignore_interrupts() -> None:
+    """From here on, so that a second Ctrl-C cannot cost the results."""
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, signal.SIG_IGN)
+
+
 def _fail(message: str, code: int) -> NoReturn:
     from newground.report.text import for_terminal
 

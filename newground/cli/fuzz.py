@@ -1,4 +1,3 @@
-import signal
 import sys
 from math import inf
 from pathlib import Path
@@ -7,15 +6,17 @@ from typing import Any
 import click
 
 from newground.cli import options as shared
-from newground.cli.shrink import out_option, publish
+from newground.cli.exits import ignore_interrupts
+from newground.cli.shrunk import out_option, publish
 from newground.cli.workers import limits_of, open_pool, worker_options
 from newground.explore.fuzz import Campaign, Group, Plan, select_features
 from newground.explore.generator import FEATURES
-from newground.explore.shrink import DEFAULT_SECONDS, Clock, prepare_folder
+from newground.explore.shrink import DEFAULT_SECONDS, Clock
 from newground.report.terminal import Terminal
-from newground.report.text import mode_table, summary
+from newground.report.text import counted, mode_table, summary
 from newground.results import INTERRUPTED, exit_code
 from newground.run.external import split_command
+from newground.run.folders import prepare_folder
 from newground.run.plans import chosen_modes
 
 _SHORTEST_TIMEOUT, _LONGEST_TIMEOUT = 2.0, 10.0
@@ -76,8 +77,7 @@ def command(modes: tuple[str, ...], rewriter: str | None, **options: Any) -> Non
             campaign.run(pool)
     except KeyboardInterrupt:
         is_interrupted = True
-    for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, signal.SIG_IGN)
+    ignore_interrupts()
     terminal.say(_closing(campaign, plan, folders, clock))
     if is_interrupted:
         terminal.say("interrupted", sys.stderr)
@@ -89,17 +89,13 @@ def _closing(campaign: Campaign, plan: Plan, folders: list[Path], clock: Clock) 
     results = sorted(campaign.results, key=lambda result: plan.modes.index(str(result.mode)))
     lines = [mode_table(results)] * bool(results)
     for folder, group in zip(folders, campaign.groups, strict=False):
-        lines.append(f"{folder}: {_programs(len(group.programs))} failed like this")
+        lines.append(f"{folder}: {counted(len(group.programs), 'program')} failed like this")
     if campaign.is_hopeless:
         lines.append("stopped early, since even the empty program fails")
     covered, pairs = campaign.coverage
     share = f" ({100 * covered // pairs}%)" if pairs else ""
     lines.append(
-        f"seed {plan.seed}, {_programs(campaign.programs)}; "
+        f"seed {plan.seed}, {counted(campaign.programs, 'program')}; "
         f"coverage: {covered:,} of {pairs:,} feature pairs{share}"
     )
     return "\n".join([*lines, summary(results, clock.used)])
-
-
-def _programs(number: int) -> str:
-    return f"{number:,} program{'s' * (number != 1)}"

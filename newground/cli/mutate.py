@@ -7,13 +7,11 @@ from typing import Any
 import click
 
 from newground.cli import options as shared
-from newground.cli.workers import jobs_option, limits_of, memory_option, timeout_option
+from newground.cli.workers import jobs_option, limits_of, memory_option, open_pool, timeout_option
 from newground.explore.mutate import Campaign, Outcome, Score, Status, subjects_in
-from newground.explore.shrink.saving import prepare_folder, save
 from newground.report.terminal import Terminal
 from newground.results import INTERRUPTED, Result, exit_code
-from newground.run.limits import usable_cores
-from newground.run.pool import Pool
+from newground.run.folders import prepare_folder, save
 from newground.run.settings import project_folders
 
 _SECONDS = 5.0
@@ -60,7 +58,7 @@ def command(
     subjects = subjects_in(folders or project_folders(), patterns, shared.comparison_of(options))
     if out:
         prepare_folder(out)
-    pool = Pool(options["jobs"] or usable_cores())
+    pool = open_pool(options)
     campaign = Campaign(pool, limits_of(options, _SECONDS), max_size)
     is_complete = False
     with suppress(KeyboardInterrupt), pool:

@@ -1,6 +1,5 @@
 """What `test` and `check` have in common: run a plan, show it, write the reports, and exit."""
 
-import signal
 import sys
 import time
 from collections.abc import Callable, Sequence
@@ -8,6 +7,7 @@ from typing import Any, NoReturn
 
 import click
 
+from newground.cli.exits import ignore_interrupts
 from newground.cli.options import PATH, comparison_options, together
 from newground.cli.reports import Reports, report_options
 from newground.cli.workers import limits_of, open_pool, worker_options
@@ -15,8 +15,8 @@ from newground.report.spool import Spool
 from newground.report.terminal import Terminal
 from newground.report.text import mode_table, summary
 from newground.results import INTERRUPTED, Result, Shard, exit_code
+from newground.run.batches import Batch
 from newground.run.keeping import Keeper
-from newground.run.plans import Batch
 from newground.run.pool import Pool
 from newground.run.runner import run_batches
 from newground.run.settings import project_settings
@@ -88,8 +88,7 @@ def run_and_exit(
         except KeyboardInterrupt:
             is_interrupted = True
         finally:
-            for number in (signal.SIGINT, signal.SIGTERM):
-                signal.signal(number, signal.SIG_IGN)
+            ignore_interrupts()
             for position in results.positions(shown):
                 terminal.show(results[position], show_passes)
             if not show_passes and results:

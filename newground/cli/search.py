@@ -12,9 +12,10 @@ from newground.cli.workers import limits_of, memory_option, timeout_option
 from newground.errors import NewgroundError
 from newground.explore.search import Finding, Problem, confirm, grow, read_guide
 from newground.explore.search.problem import as_text
+from newground.explore.search.verdicts import coverage, with_instance, without_instance
 from newground.report.files import STANDARD_OUTPUT, check_writable, write_report
 from newground.report.terminal import Terminal
-from newground.results import INTERRUPTED, Result, exit_code
+from newground.results import INTERRUPTED, exit_code
 from newground.run.pool import Pool
 from newground.run.settings import project_settings
 from newground.syntax.directives import parse_signature
@@ -77,11 +78,11 @@ def command(left: Path, right: Path, out: Path | None, **options: Any) -> None:
         for finding in grow(problem, pool, limits):  # noqa: B007
             terminal.advance()
         if finding.instance is None:
-            result = _without_instance(problem, finding)
+            result = without_instance(problem, finding)
         else:
-            result = _with_instance(confirm(problem, finding.instance, pool, limits), finding)
+            result = with_instance(confirm(problem, finding.instance, pool, limits), finding)
     if result is None:
-        terminal.say(f"interrupted; {_coverage(problem, finding)}", sys.stderr)
+        terminal.say(f"interrupted; {coverage(problem, finding)}", sys.stderr)
         sys.exit(INTERRUPTED)
     result = replace(result, case=f"{left} vs {right}", warnings=list(finding.warnings))
     is_saved = out not in (None, STANDARD_OUTPUT) and finding.instance is not None
@@ -137,45 +138,3 @@ def _problem(left: Path, right: Path, options: dict[str, Any]) -> tuple[Problem,
         (str(left), str(right)),
     )
     return problem, warnings
-
-
-def _coverage(problem: Problem, finding: Finding) -> str:
-    if finding.covered is None:
-        return "no size was completed"
-    instances = f"{'valid ' * bool(problem.assumptions)}instance"
-    instances += f" of {', '.join(map(str, problem.inputs))}" if problem.inputs else ""
-    if not any(each.arity for each in problem.inputs):
-        return f"no difference on any {instances}"
-    size = finding.covered.size
-    return f"no difference up to size {size}, on any {instances} over {finding.covered}"
-
-
-def _without_instance(problem: Problem, finding: Finding) -> Result:
-    lines = [_coverage(problem, finding)]
-    if finding.failure:
-        verdict, cause = finding.failure
-        if finding.covered:
-            cause = f"at size {finding.covered.size + 1}: {cause}"
-        lines = [cause, *lines] if finding.covered or verdict == "undecided" else [cause]
-        return Result(verdict=verdict, message="\n".join(lines), projection=finding.compared)
-    if not finding.has_instances:
-        return Result(
-            verdict="error",
-            message=f"nothing was checked: the assumptions admit no instance over "
-            f"{finding.covered}; raise --max-size, or add values with --value",
-        )
-    if not finding.has_answer_sets:
-        lines.append("both programs are unsatisfiable on all of these instances")
-    return Result(verdict="equivalent", message="\n".join(lines), projection=finding.compared)
-
-
-def _with_instance(result: Result, finding: Finding) -> Result:
-    quality = "smallest instance" if finding.is_smallest else "instance"
-    lines = [f"{quality}: {' '.join(f'{f}.' for f in finding.instance or ()) or 'no facts'}"]
-    if not finding.is_smallest:
-        known = "no fact can be dropped, but " * finding.is_irreducible
-        lines.append(f"{known}the search for a smaller one was cut short")
-    if result.verdict == "equivalent":
-        cause = "the difference did not show again, so a program is not deterministic"
-        result = Result(verdict="error", message=cause)
-    return replace(result, message="\n".join([*lines, result.message]))

@@ -1,41 +1,20 @@
 """Say why one side lacks an answer set. This is best effort, and never changes a verdict."""
 
-import os
-import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 
 from newground.equivalence.ground import Ground, Visible
 from newground.equivalence.solving import Solver, Task, minimize
+from newground.equivalence.violations import violated_rule
 from newground.equivalence.witness import Difference, in_order
-from newground.errors import NewgroundError
 from newground.syntax import aspif
-from newground.syntax.directives import STATEMENT
-from newground.syntax.gringo import Grounder
-from newground.syntax.names import Names
-from newground.syntax.parsing import constant_definitions, parse, rules_of
-from newground.syntax.program import Program, from_text
-from newground.syntax.rules import (
-    NOT,
-    Aggregate,
-    BodyLiteral,
-    Comparison,
-    Disjunction,
-    Element,
-    Literal,
-    Rule,
-    atom,
-    global_variables,
-    negate,
-)
-from newground.syntax.terms import Kind, constant, contains, function
+from newground.syntax.program import Program
 
-MAX_LISTED = 24
+_MAX_LISTED = 24
 _MAX_WIDTH = 300
 _MAX_CONFLICTS = 3000
 _MAX_MODELS = "200"
 _MAX_GROUND_BYTES = 4_000_000
-_MAX_RULES = 3000
 
 
 def explain(
@@ -68,8 +47,8 @@ def explain(
 
 def _listed(symbols: Iterable[bytes]) -> str:
     texts = in_order(symbols)
-    more = f" ... and {len(texts) - MAX_LISTED:,} more" if len(texts) > MAX_LISTED else ""
-    return " ".join(map(_cut, texts[:MAX_LISTED])) + more
+    more = f" ... and {len(texts) - _MAX_LISTED:,} more" if len(texts) > _MAX_LISTED else ""
+    return " ".join(map(_cut, texts[:_MAX_LISTED])) + more
 
 
 def _cut(text: str) -> str:
@@ -122,8 +101,10 @@ def _reason(visible: Visible, program: Program, ground: Ground) -> tuple[str, st
         return "" if is_blocked else "has it too, but there it is not optimal", None
     if not program.is_aspif and not model.isdisjoint(broken):
         facts = (f"{symbol}.\n" for number, symbol in ground.names().items() if number in model)
-        if violation := _violated_rule(program, "".join(facts)):
-            return violation
+        if violation := violated_rule(program, "".join(facts)):
+            location, rule, binding = violation
+            values = f"   with {binding}" * bool(binding)
+            return f"rejects it at {location}   {_cut(rule)}{values}", location
     unsupported = [symbol for number, symbol in assumed.items() if number in model]
     return f"has no support for {_listed(unsupported)}" if unsupported else "", None
 
@@ -150,68 +131,3 @@ def _relax(visible: Visible, ground: Ground) -> tuple[Ground, list[int], dict[in
     statements = b"".join(aspif.line(aspif.EXTERNAL, *numbers) for numbers in externals)
     empty = Ground(statements, size, ground.facts, ground.atoms, {}, ground.names)
     return empty.extended(rules, size), broken, assumed
-
-
-def _violated_rule(program: Program, facts: str) -> tuple[str, str] | None:
-    """Evaluate each source rule on one interpretation. Nothing recurses, so this ends."""
-    if program.code.count(":-") > _MAX_RULES:
-        return None
-    statements = parse(program)
-    name = Names(program).predicate("violated")
-    rules = [
-        rule for rule in rules_of(statements) if rule.in_base and not contains(rule, Kind.CALL)
-    ]
-    text = [constant_definitions(statements)]
-    for index, rule in enumerate(rules):
-        if (failing := _head_fails(rule)) is not None:
-            values = function("", *_named_variables(rule))
-            text.append(str(Rule(atom(name, constant(index), values), (*rule.body, *failing))))
-    grounder = Grounder(from_text(facts + "\n".join(text)), os.devnull)
-    grounder.ground()
-    found = (each.symbol for each in grounder.control.symbolic_atoms.by_signature(name, 2))
-    if (first := min(found, default=None)) is None:
-        return None
-    rule = rules[first.arguments[0].number]
-    pairs = zip(_named_variables(rule), first.arguments[1].arguments, strict=True)
-    binding = ", ".join(f"{variable}={value}" for variable, value in pairs)
-    location = program.locate_line(rule.line)
-    quote = _cut(_as_written(rule, program))
-    return f"rejects it at {location}   {quote}" + f"   with {binding}" * bool(binding), location
-
-
-def _as_written(rule: Rule, program: Program) -> str:
-    """The source of the rule on one line, without comments. It may share its line with others."""
-    position = len(program.code) - len(program.code.split("\n", rule.line - 1)[-1])
-    end_of_line = program.code.index("\n", position)
-    for _ in range(MAX_LISTED):
-        if position >= end_of_line or not (match := STATEMENT.match(program.code, position)):
-            break
-        words = re.compile(r"\S+").finditer(program.code, *match.span(1))
-        text = " ".join(program.text[word.start() : word.end()] for word in words)
-        with suppress(NewgroundError):  # the line may open with the end of another rule
-            if list(map(str, rules_of(parse(from_text(text))))) == [str(rule)]:
-                return text
-        position = match.end()
-    return str(rule)
-
-
-def _named_variables(rule: Rule) -> list[str]:
-    """With a pool, a variable need not be bound in every alternative."""
-    return [] if contains(rule.body, Kind.POOL) else global_variables(rule.body)
-
-
-def _head_fails(rule: Rule) -> list[BodyLiteral] | None:
-    match rule.head:
-        case None:
-            return []
-        case Literal() | Comparison():
-            return [negate(rule.head)]
-        case Disjunction(elements):
-            return [
-                Element((), negate(e.literal), e.condition) if e.condition else negate(e.literal)
-                for e in elements
-                if e.literal
-            ]
-        case Aggregate(guards=guards) if guards:
-            return [rule.head.as_body()._replace(sign=NOT)]
-    return None

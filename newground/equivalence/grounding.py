@@ -15,8 +15,10 @@ from newground.errors import NewgroundError
 from newground.options import Comparison
 from newground.syntax import aspif
 from newground.syntax.directives import SCRIPT, SHOW_SIGNATURE, SHOW_TERM, Signature, show_only
-from newground.syntax.gringo import NO_THEORY, Grounder, path_of, scratch_file
+from newground.syntax.gringo import Grounder
+from newground.syntax.messages import NO_THEORY
 from newground.syntax.program import NAME, Program
+from newground.syntax.scratch import path_of, scratch_file
 
 _WORD = re.compile(NAME)
 _ATOM = re.compile(rf"(-?{NAME})(?:\((.*)\))?$".encode())

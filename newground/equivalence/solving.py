@@ -10,7 +10,7 @@ import clingo
 from newground.equivalence.ground import Cost, Ground, Visible
 from newground.equivalence.models import Models, Stopped
 from newground.syntax import aspif
-from newground.syntax.gringo import load_aspif
+from newground.syntax.scratch import load_aspif
 
 
 class GaveUp(Exception):

@@ -31,6 +31,10 @@ def for_terminal(text: str) -> str:
     return _WORKFLOW_COMMAND.sub(r"\g<0>\\", text) if is_on_github() else text
 
 
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
 def check_name(mode: str | None, instance: str | None) -> str:
     """The name of a check within its case, as test runners show it."""
     return (mode or "check") + (f"[{instance}]" if instance else "")
@@ -100,7 +104,7 @@ def summary(results: Iterable[Result], seconds: float | None = None) -> str:
         expected += result.counts_as != result.verdict
         unchanged += result.rewritten == 0
     total = counts.total()
-    line = f"{total:,} check{'s' * (total != 1)}"
+    line = counted(total, "check")
     line += "" if seconds is None else f" in {seconds:.1f} s"
     notes = {"different": f" ({expected:,} as expected)" * bool(expected)}
     parts = (f"{counts[v]:,} {v}{notes.get(v, '')}" for v in VERDICTS if counts[v])

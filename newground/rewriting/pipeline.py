@@ -16,11 +16,12 @@ from newground.rewriting import showing
 from newground.rewriting.facts import Facts, is_fact
 from newground.rewriting.ground_text import ground_text
 from newground.syntax.directives import SCRIPT, Signature, has_marker, shown_signatures
-from newground.syntax.gringo import Grounder, path_of
+from newground.syntax.gringo import Grounder
 from newground.syntax.names import Names
 from newground.syntax.parsing import Statement, Verbatim, parse, predicates, rules_of
 from newground.syntax.program import Program, from_text
 from newground.syntax.rules import Rule
+from newground.syntax.scratch import path_of
 
 if TYPE_CHECKING:
     from newground.rewriting.passes import Outcome

@@ -9,7 +9,7 @@ from newground.syntax.rules import Directive, Rule, atom
 
 def shows_term(statement: Statement) -> bool:
     head = statement.head if isinstance(statement, Rule) else None
-    return isinstance(head, Directive) and head.template.startswith("#show")
+    return isinstance(head, Directive) and head.is_show
 
 
 def shows_signature(statement: Statement) -> bool:

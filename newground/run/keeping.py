@@ -1,13 +1,12 @@
 """Write a check's two programs so that `clingo 0 --project FILE` replays it."""
 
-import re
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from newground.errors import NewgroundError
 from newground.options import Comparison
 from newground.results import Result, Side
+from newground.run.folders import folder_name, prepare_folder
 from newground.syntax.directives import (
     PROJECT,
     SHOW_SIGNATURE,
@@ -47,20 +46,13 @@ class Keeper:
     """Gives each check a folder of its own under `root`."""
 
     def __init__(self, root: Path) -> None:
-        try:
-            root.mkdir(parents=True, exist_ok=True)
-        except OSError as error:
-            raise NewgroundError(f"{root}: cannot write: {error.strerror}") from None
+        prepare_folder(root, "--keep")
         self._root = root
         self._taken: set[Path] = set()
 
     def keep(self, programs: Programs, result: Result) -> Result:
         """The result with its `files`. If they cannot be written, it has a warning instead."""
-        parts = (
-            re.sub(r"[^\w.-]+", "_", name).strip("._")[-100:]
-            for name in (result.case, result.instance, result.mode)
-            if name
-        )
+        parts = map(folder_name, filter(None, (result.case, result.instance, result.mode)))
         folder = first = self._root.joinpath(*parts)
         for number in range(2, len(self._taken) + 3):
             if folder not in self._taken:

@@ -8,12 +8,12 @@ from typing import Any, NamedTuple
 
 from newground.errors import NewgroundError
 from newground.results import Result, refusal
+from newground.run.batches import Batch
 from newground.run.checks import Check, Label
 from newground.run.expecting import add_misses, expect_difference
 from newground.run.jobs import Failure, Job, Reply
 from newground.run.keeping import Keeper, Programs
 from newground.run.limits import Limits
-from newground.run.plans import Batch
 from newground.run.pool import Pool, borrowed_pool
 from newground.syntax.program import Program
 

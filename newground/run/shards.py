@@ -7,7 +7,7 @@ from contextlib import suppress
 from newground import __version__
 from newground.errors import NewgroundError
 from newground.results import Shard
-from newground.run.plans import Batch
+from newground.run.batches import Batch
 
 
 def parse_shard(text: str) -> tuple[int, int]:

@@ -7,6 +7,8 @@ from newground.syntax.directives import Signature
 from newground.syntax.terms import Kind, Term, as_term, function, variables
 
 NOT = "not "
+FUNCTIONS = ("#count", "#sum", "#sum+", "#min", "#max")
+"""In clingo's order."""
 MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "=": "=", "!=": "!="}
 
 
@@ -102,6 +104,14 @@ class Directive(NamedTuple):
     template: str
     """With a numbered place for each term, and `{body}`."""
     terms: tuple[Term, ...]
+
+    @property
+    def is_weak_constraint(self) -> bool:
+        return self.template.startswith(":~")
+
+    @property
+    def is_show(self) -> bool:
+        return self.template.startswith("#show")
 
 
 class External(NamedTuple):

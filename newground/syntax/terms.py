@@ -64,6 +64,7 @@ def total(terms: Iterable[Term | str]) -> Term:
 
 
 ANONYMOUS = variable("_")
+ZERO, ONE = constant(0), constant(1)
 _PLAIN = (Kind.VARIABLE, Kind.CONSTANT, Kind.FUNCTION)
 
 
@@ -93,6 +94,13 @@ def contains(node: Iterable[Any], *kinds: Kind) -> bool:
 def is_plain(node: Iterable[Any]) -> bool:
     """Whether each term has exactly one value, whatever its variables stand for."""
     return all(term.kind in _PLAIN and term != ANONYMOUS for term in subterms(node))
+
+
+def integer(term: Term) -> int | None:
+    """Its value, if it is written as a number."""
+    return (
+        int(term.name) if term.kind is Kind.CONSTANT and term.name.lstrip("-").isdigit() else None
+    )
 
 
 def matched(term: Term) -> set[str]:

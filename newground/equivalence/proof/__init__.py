@@ -1,4 +1,4 @@
-"""Prove that two programs agree without listing their answer sets. docs/proof.md says how."""
+"""Prove that two programs agree without listing their answer sets. docs/engines.md says how."""
 
 from newground.equivalence.proof.search import prove
 

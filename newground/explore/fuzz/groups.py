@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from newground.explore.shrink import FailureKind, Sample, Shrinker, kind_of
 from newground.explore.shrink.cuts import OPERATORS, RELATIONS, TOKEN
 from newground.results import Result
+from newground.syntax.rules import FUNCTIONS
 
-_FUNCTIONS = ("#count", "#sum", "#sum+", "#min", "#max")
 _PUNCTUATION = {"{", ";", ":"}
 _SYMBOLS = {*RELATIONS, *OPERATORS, *_PUNCTUATION, "not", "_", ":~", "|"}
 
@@ -73,13 +73,13 @@ def constructs(sample: Sample) -> set[str]:
 def suspects_in(sample: Sample) -> set[str]:
     """The constructs of a shrunk case, without the punctuation that any aggregate has."""
     found = constructs(sample)
-    return found if found.isdisjoint(_FUNCTIONS) else found - _PUNCTUATION
+    return found if found.isdisjoint(FUNCTIONS) else found - _PUNCTUATION
 
 
 def swaps(sample: Sample) -> Iterator[tuple[str, Sample]]:
     """The case with another relation or function. If it still differs, the first was incidental."""
     present = constructs(sample)
-    for family, others in ((RELATIONS, ("=", "!=", "<", ">")), (_FUNCTIONS, _FUNCTIONS[:4])):
+    for family, others in ((RELATIONS, ("=", "!=", "<", ">")), (FUNCTIONS, FUNCTIONS[:4])):
         for old in (token for token in family if token in present):
             for new in [token for token in others if token != old][:3]:
                 yield old, _swap(sample, old, new)

@@ -16,7 +16,7 @@ from newground.syntax.rules import (
     Literal,
     Rule,
 )
-from newground.syntax.terms import Kind, Term, constant
+from newground.syntax.terms import Kind, Term, constant, integer
 
 Change = tuple[str, Any]
 """What was done, and the node that results."""
@@ -80,7 +80,7 @@ def _own_changes(node: tuple[Any, ...]) -> Iterator[Change]:
             yield from _in_field(node, "terms", _shifted_constants(terms))
         case Term(Kind.INTERVAL | Kind.OPERATION, _, arguments):
             yield from _in_field(node, "arguments", _shifted_constants(arguments))
-        case Directive(_, (weight, *rest)) if node.template.startswith(":~"):
+        case Directive(_, (weight, *rest)) if node.is_weak_constraint:
             yield from ((c, node._replace(terms=(new, *rest))) for c, new in _shifts(weight))
         case External(_, value) if str(value) != "false":
             yield f"change {value} to false", node._replace(value=constant("false"))
@@ -116,18 +116,15 @@ def _other_relations(relation: str) -> Iterator[Change]:
     return ((f"change {relation} to {other}", other) for other in _RELATIONS[relation])
 
 
-def _is_number(term: Term) -> bool:
-    return term.kind is Kind.CONSTANT and term.name.lstrip("-").isdigit()
-
-
 def _shifts(term: Term) -> Iterator[Change]:
+    value = integer(term)
     for step in (-1, 1):
         computed = Term(Kind.OPERATION, f"({{}}{step:+})", (term,))
-        new = constant(int(term.name) + step) if _is_number(term) else computed
+        new = computed if value is None else constant(value + step)
         yield f"shift {term} to {new}", new
 
 
 def _shifted_constants(terms: tuple[Term, ...]) -> Iterator[Change]:
     for index, term in enumerate(terms):
-        for change, new in _shifts(term) if _is_number(term) else ():
+        for change, new in _shifts(term) if integer(term) is not None else ():
             yield change, _put(terms, index, new)

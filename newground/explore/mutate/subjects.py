@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from newground.errors import NewgroundError
 from newground.options import ALL_MODES, Comparison
-from newground.run.plans import Batch, plan_tests
+from newground.run.batches import Batch
+from newground.run.plans import plan_tests
 from newground.syntax.directives import Signature
 from newground.syntax.program import Program, from_text
 from newground.syntax.reading import read_each

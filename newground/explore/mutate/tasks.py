@@ -11,7 +11,14 @@ from newground.explore.mutate.operators import mutations
 from newground.explore.mutate.subjects import Instance, Mutant, Survey
 from newground.syntax.directives import Signature, with_constants
 from newground.syntax.gringo import Grounder
-from newground.syntax.parsing import Statement, Verbatim, parse, predicates, rules_of
+from newground.syntax.parsing import (
+    Statement,
+    Verbatim,
+    constant_definitions,
+    parse,
+    predicates,
+    rules_of,
+)
 from newground.syntax.program import Program, from_text, join
 from newground.syntax.rules import Directive, Rule, defined_predicates
 
@@ -23,9 +30,9 @@ def survey(encoding: Program, instances: Sequence[Instance]) -> Survey:
     parsed = [parse(instance.program) for instance in instances]
     own = predicates(statements)
     given = set().union(*map(_defined, parsed))
-    definitions = _definitions(parsed[0])
+    definitions = constant_definitions(parsed[0])
     # With a constant left undefined, gringo drops a rule that computes with it, safe or not.
-    context = from_text(definitions + _definitions(statements))
+    context = from_text(definitions + constant_definitions(statements))
     context = with_constants(context, instances[0].comparison.constants)
     return Survey(
         tuple(map(str, statements)),
@@ -34,11 +41,6 @@ def survey(encoding: Program, instances: Sequence[Instance]) -> Survey:
         tuple(sorted(own & given | own - _defined(statements))),
         definitions,
     )
-
-
-def _definitions(statements: list[Statement]) -> str:
-    texts = (each.text for each in statements if isinstance(each, Verbatim))
-    return "".join(f"{text}\n" for text in texts if text.startswith("#const"))
 
 
 def _defined(statements: list[Statement]) -> set[Signature]:
@@ -59,7 +61,7 @@ def _mutants(encoding: Program, statements: Sequence[Statement], context: str) -
 
 def _is_show(rule: Rule) -> bool:
     """Predicates are compared whatever is shown, so no instance could notice a change here."""
-    return isinstance(rule.head, Directive) and rule.head.template.startswith("#show")
+    return isinstance(rule.head, Directive) and rule.head.is_show
 
 
 def _is_safe(text: str) -> bool:

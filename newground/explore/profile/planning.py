@@ -9,9 +9,10 @@ from typing import NamedTuple
 from newground.errors import NewgroundError
 from newground.explore.profile.rows import Measures, Row
 from newground.options import ALL_MODES, Comparison, Strategy, expand_modes, strategy_of
+from newground.run.batches import Batch
 from newground.run.jobs import Failure
 from newground.run.limits import Limits
-from newground.run.plans import Batch, plan_tests
+from newground.run.plans import plan_tests
 from newground.run.pool import Pool
 from newground.syntax.directives import with_constants
 from newground.syntax.program import NAME, Program, from_text

@@ -13,8 +13,9 @@ from newground.explore.profile.rows import Measures
 from newground.options import Comparison, Strategy
 from newground.run import worker
 from newground.syntax.directives import with_constants
-from newground.syntax.gringo import Grounder, path_of
+from newground.syntax.gringo import Grounder
 from newground.syntax.program import Program, from_text
+from newground.syntax.scratch import path_of
 
 
 def run_stages(program: Program, strategy: Strategy | None, comparison: Comparison) -> Measures:

@@ -1,6 +1,6 @@
 """The search itself, as it runs in a worker."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache
@@ -9,8 +9,9 @@ import clingo
 from clingo import Symbol, SymbolType
 
 from newground.equivalence import Judge
-from newground.errors import NewgroundError, Undecided
+from newground.errors import Undecided
 from newground.explore.search.assumptions import assumed_rules
+from newground.explore.search.inputs import check_inputs, externals_depend_on
 from newground.explore.search.problem import Domain, Facts, Finding, Problem
 from newground.explore.search.shapes import filled, input_shapes
 from newground.explore.search.space import Bound, Space
@@ -19,7 +20,6 @@ from newground.results import Result
 from newground.run import worker
 from newground.run.checks import Check
 from newground.syntax.directives import (
-    Signature,
     extend,
     show_only,
     shown_signatures,
@@ -28,7 +28,6 @@ from newground.syntax.directives import (
 from newground.syntax.names import Names
 from newground.syntax.parsing import parse, rules_of
 from newground.syntax.program import Program, concatenate
-from newground.syntax.rules import External, Rule, defined_predicates, predicates_in
 
 MINIMISING_SECONDS = 10.0
 _LISTABLE_ATOMS = 8
@@ -50,7 +49,7 @@ class _Searcher:
         statements = [parse(program, facts_as_rules=True) for program in programs]
         rules = list(map(rules_of, statements))
         constants = list(map(constant_values, statements))
-        self._warnings = _check_inputs(problem.inputs, programs, rules)
+        self._warnings = check_inputs(problem.inputs, programs, rules)
         assumed = []
         if problem.assumptions is not None:
             assumptions = with_constants(problem.assumptions, definitions, define=False)
@@ -63,7 +62,7 @@ class _Searcher:
         self._shapes = input_shapes([*rules[0], *rules[1], *assumed], problem.inputs)
         self._prefix = Names(concatenate(programs)).prefix
         self._space = Space(problem.inputs, assumed, self._prefix)
-        self._needs_facts = any(_externals_depend_on(problem.inputs, each) for each in rules)
+        self._needs_facts = any(externals_depend_on(problem.inputs, each) for each in rules)
         self._last: Result | None = None
         """The latest check."""
         self._has_answer_sets = False
@@ -191,35 +190,3 @@ _searcher = lru_cache(maxsize=1)(_Searcher)
 
 def _values(facts: Facts) -> set[Symbol]:
     return {value for fact in facts for value in clingo.parse_term(fact).arguments}
-
-
-def _check_inputs(
-    inputs: Sequence[Signature], programs: Sequence[Program], rules: Sequence[list[Rule]]
-) -> tuple[str, ...]:
-    """A mistyped or forgotten input would make the programs look alike."""
-    known: set[Signature] = set()
-    warnings: dict[Signature, str] = {}
-    for program, own in zip(programs, rules, strict=True):
-        defined = defined_predicates(own).union(inputs)
-        for rule in own:
-            known |= (used := predicates_in([rule.head, *rule.body]))
-            for signature in sorted(used - defined - warnings.keys()):
-                warnings[signature] = (
-                    f"{program.locate_line(rule.line)}: {signature} is neither an input nor "
-                    "derived, so it is false in every instance searched"
-                )
-    for signature in inputs:
-        if signature not in known:
-            advice = f"; they only read {', '.join(map(str, warnings))}" if warnings else ""
-            raise NewgroundError(f"neither program has the input {signature}{advice}")
-    return tuple(warnings.values())
-
-
-def _externals_depend_on(inputs: Sequence[Signature], rules: Sequence[Rule]) -> bool:
-    """Grounding decides which atoms are external, so a chosen input is not like a fact there."""
-    heads = [r.head for r in rules if isinstance(r.head, External) and str(r.head.value) != "false"]
-    if not heads:
-        return False
-    from newground.syntax.dependencies import Dependencies
-
-    return not predicates_in(heads).isdisjoint(Dependencies(rules).above(inputs))

@@ -8,7 +8,7 @@ import clingo
 from clingo import Symbol, SymbolType
 
 from newground.errors import NewgroundError
-from newground.syntax.gringo import Messages
+from newground.syntax.gringo import atoms_of
 from newground.syntax.parsing import Statement, Verbatim
 from newground.syntax.program import NAME, from_text
 from newground.syntax.rules import Aggregate, Comparison, Directive, External, Literal, Rule
@@ -29,12 +29,7 @@ def constant_values(
     if not definitions:
         return {}
     program = from_text("".join(f'{text} v("{n}",{n}).' for n, text in definitions.items()))
-    messages = Messages(program)
-    control = clingo.Control(logger=messages)
-    with messages.translated():
-        control.add(program.text)
-        control.ground()
-    pairs = (atom.symbol.arguments for atom in control.symbolic_atoms)
+    pairs = (atom.arguments for atom in atoms_of(program))
     return {name.string: str(value) for name, value in pairs}
 
 
@@ -89,8 +84,8 @@ def _in_node(node: tuple[Any, ...]) -> Iterator[tuple[Term, bool]]:
                 yield from _in_weights(weights) if "sum" in function else _in_terms(weights)
             yield from _in_weights(bounds, is_bound=True)
             yield from _in_node(elements)
-        case Directive(template, terms):
-            yield from _in_weights(terms[:2]) if template.startswith(":~") else _in_terms(terms)
+        case Directive(_, terms):
+            yield from _in_weights(terms[:2]) if node.is_weak_constraint else _in_terms(terms)
         case External(literal):
             yield from _in_node(literal)
         case Term():

@@ -3,7 +3,6 @@
 from newground.explore.shrink.clock import Clock
 from newground.explore.shrink.kinds import FailureKind, kind_of
 from newground.explore.shrink.samples import Sample
-from newground.explore.shrink.saving import prepare_folder, save
 from newground.explore.shrink.shrinker import DEFAULT_SECONDS, Shrinker
 from newground.explore.shrink.subjects import CaseSubject, InstanceSubject
 
@@ -16,6 +15,4 @@ __all__ = [
     "Sample",
     "Shrinker",
     "kind_of",
-    "prepare_folder",
-    "save",
 ]

@@ -5,7 +5,7 @@ from dataclasses import replace
 from newground.errors import NewgroundError
 from newground.explore.shrink.samples import Sample
 from newground.explore.shrink.subjects import CaseSubject, InstanceSubject
-from newground.run.plans import Batch, read_once
+from newground.run.batches import Batch, read_once
 from newground.syntax.directives import with_constants
 from newground.syntax.program import join
 from newground.syntax.reading import read_each

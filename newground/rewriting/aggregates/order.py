@@ -1,8 +1,8 @@
 """Order the possible tuples of an aggregate, without an aggregate."""
 
-from newground.rewriting.aggregates.tuples import INFIMUM, ZERO, Tuples
+from newground.rewriting.aggregates.tuples import INFIMUM, Tuples
 from newground.syntax.rules import Element, Literal, Simple, compare, negate
-from newground.syntax.terms import ANONYMOUS, is_plain, variables
+from newground.syntax.terms import ANONYMOUS, ZERO, is_plain, variables
 
 
 def order_tuples(tuples: Tuples) -> str:

@@ -2,10 +2,11 @@
 
 from functools import cache
 
-from newground.rewriting.aggregates.tuples import ZERO, Tuples, counts_clearly, with_tuples
+from newground.rewriting.aggregates.tuples import Tuples, counts_clearly, with_tuples
 from newground.rewriting.domains import Domains
 from newground.rewriting.probe import Count, Probe
 from newground.syntax.rules import Aggregate, Rule, compare
+from newground.syntax.terms import ZERO
 
 _Counts = list[Count]
 

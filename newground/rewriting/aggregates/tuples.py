@@ -18,10 +18,19 @@ from newground.syntax.rules import (
     atom,
     compare,
 )
-from newground.syntax.terms import ANONYMOUS, Term, constant, function, matched, subterms, variables
+from newground.syntax.terms import (
+    ANONYMOUS,
+    ONE,
+    ZERO,
+    Term,
+    constant,
+    function,
+    matched,
+    subterms,
+    variables,
+)
 
 INFIMUM, SUPREMUM = constant("#inf"), constant("#sup")
-ZERO, ONE = constant(0), constant(1)
 ABOVE_INTEGERS = function("")
 """The empty tuple is the smallest term that is larger than every integer."""
 

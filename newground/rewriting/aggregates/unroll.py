@@ -7,10 +7,10 @@ from math import comb
 
 from newground.rewriting.aggregates.survey import Survey
 from newground.rewriting.aggregates.thresholds import Reaches, monotone_tests, some_value
-from newground.rewriting.aggregates.tuples import ONE, ZERO, Tuples, counts_clearly
+from newground.rewriting.aggregates.tuples import Tuples, counts_clearly
 from newground.rewriting.normalize import rename_locals
 from newground.syntax.rules import Aggregate, Guard, Rule, Simple, compare
-from newground.syntax.terms import Kind, Term, constant, total, variable
+from newground.syntax.terms import ONE, ZERO, Term, constant, integer, total, variable
 
 MAX_TUPLES_PER_RULE = 8
 MAX_RULES = 300
@@ -21,8 +21,8 @@ _ALWAYS_SMALL = 2
 
 def _needed(guard: Guard) -> int | None:
     """The least integer that passes a monotone guard."""
-    is_number = guard.term.kind is Kind.CONSTANT and guard.term.name.lstrip("-").isdigit()
-    return int(guard.term.name) + (guard.relation == ">") if is_number else None
+    bound = integer(guard.term)
+    return None if bound is None else bound + (guard.relation == ">")
 
 
 def _most_tuples(aggregate: Aggregate) -> int | None:

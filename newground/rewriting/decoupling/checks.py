@@ -19,9 +19,9 @@ from newground.syntax.rules import (
     negate,
     predicates_in,
 )
-from newground.syntax.terms import constant, is_plain, matched, variable, variables
+from newground.syntax.terms import ONE, is_plain, matched, variable, variables
 
-_NOT_ONE = Guard("!=", constant(1))
+_NOT_ONE = Guard("!=", ONE)
 
 
 def decouple(
