@@ -212,6 +212,19 @@ def test_a_sum_over_facts_keeps_its_one_value_when_decoupled():
     assert shown(output, "--project") == [["total(5050)"]]
 
 
+@pytest.mark.parametrize("guards", ["> 4", "= 3", "!= k", "<= z", ">= #inf"])
+@pytest.mark.parametrize("weights", ["1..4", "-2..4"])
+def test_a_fold_that_stops_past_its_bounds_stays_exact(guards, weights):
+    encoding = f"ok :- 1 < #sum{{ X,i : a(X) ; -X,j : a(X), X < 0, b }} {guards}."
+    assert_exact(marked(f"#const k=5. {{ a({weights}); b }}.", encoding), ["aggregates-recursive"])
+
+
+def test_a_bounded_sum_folds_to_n_squared_instead_of_n_cubed():
+    texts = (marked(f"{{ a(1..{n}) }}.", ":- #sum{ X : a(X) } > 50.") for n in (60, 120))
+    small, large = (ground_rules(rewrite(text, "aggregates-recursive")[0]) for text in texts)
+    assert large < 4 * small
+
+
 def test_many_sums_are_each_judged_by_their_own_weights():
     rules = (f"q{i}(X-{i % 2 * 2}) :- a(X). p{i} :- #sum{{ X : q{i}(X) }} >= 2." for i in range(20))
     text = marked("{ a(1..3) }.", "\n".join(rules))

@@ -172,6 +172,11 @@ def test_bad_assumptions(assume, cause):
     assert cause in str(raised.value)
 
 
+def test_a_long_list_of_values_is_cut():
+    program = "".join(f"colour(c{i})." for i in range(100)) + "q(X) :- p(X), colour(X)."
+    assert str(find(program, program, "p/1", size=1).covered).endswith(" and 70 more")
+
+
 def test_a_forgotten_input_is_named():
     (warning,) = find("q :- p, r.", "q :- r.", "p/0").warnings
     assert "r/0 is neither an input" in warning

@@ -12,8 +12,9 @@ from newground.cli.workers import limits_of, open_pool, worker_options
 from newground.explore.fuzz import Campaign, Group, Plan, select_features
 from newground.explore.generator import FEATURES
 from newground.explore.shrink import DEFAULT_SECONDS, Clock
+from newground.phrases import counted
 from newground.report.terminal import Terminal
-from newground.report.text import counted, mode_table, summary
+from newground.report.text import mode_table, summary
 from newground.results import INTERRUPTED, exit_code
 from newground.run.external import split_command
 from newground.run.folders import prepare_folder

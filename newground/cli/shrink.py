@@ -15,8 +15,9 @@ from newground.explore.shrink import (
 )
 from newground.explore.shrink.choosing import check_in_time, first_failures
 from newground.explore.shrink.reading import read_case, read_instance
+from newground.phrases import counted
 from newground.report.terminal import Terminal
-from newground.report.text import counted, summary, title
+from newground.report.text import summary, title
 from newground.results import INTERRUPTED, Result, exit_code
 from newground.run.batches import Batch
 from newground.run.folders import prepare_folder

@@ -14,8 +14,9 @@ from newground.explore.shrink import (
     Shrinker,
 )
 from newground.explore.shrink.samples import ENCODING_FILE, INSTANCE_FILE
+from newground.phrases import counted
 from newground.report.terminal import Terminal
-from newground.report.text import counted, describe
+from newground.report.text import describe
 from newground.results import Result
 from newground.run.folders import save
 from newground.run.plans import choose

@@ -13,6 +13,7 @@ from newground.equivalence.listing import Listing
 from newground.equivalence.solving import Solver, Task
 from newground.equivalence.witness import in_order
 from newground.options import Comparison
+from newground.phrases import counted, listed
 from newground.syntax import aspif
 from newground.syntax.aspif import GroundRule
 from newground.syntax.directives import with_constants
@@ -73,7 +74,7 @@ def _answer_sets(listing: Listing, expected: int) -> Iterator[str]:
                 break
     if len(listing.seen) != expected:
         found = len(listing.seen) if listing.is_complete else f"more than {most}"
-        yield f"expected {expected} answer set{'s' * (expected != 1)}, but found {found}"
+        yield f"expected {counted(expected, 'answer set')}, but found {found}"
 
 
 def _max_ground_rules(listing: Listing, ceiling: int) -> Iterator[str]:
@@ -106,7 +107,7 @@ def _occurs(ground: Ground, patterns: list[str], where: str) -> Iterator[str]:
                 if _answer_set(ground, tuple(-atom for atom in atoms)) is None:
                     yield f"{opening} it is in none"
             elif (other := _answer_set(ground, *((atom,) for atom in atoms))) is not None:
-                shown = " ".join(other[:_MAX_LISTED]) + " ..." * (len(other) > _MAX_LISTED)
+                shown = listed(other, " ", _MAX_LISTED)
                 yield f"{opening} this one lacks it: {shown or 'the facts alone'}"
 
 

@@ -7,6 +7,7 @@ from newground.equivalence.ground import Ground, Visible
 from newground.equivalence.solving import Solver, Task, minimize
 from newground.equivalence.violations import violated_rule
 from newground.equivalence.witness import Difference, in_order
+from newground.phrases import listed
 from newground.syntax import aspif
 from newground.syntax.program import Program
 
@@ -46,9 +47,7 @@ def explain(
 
 
 def _listed(symbols: Iterable[bytes]) -> str:
-    texts = in_order(symbols)
-    more = f" ... and {len(texts) - _MAX_LISTED:,} more" if len(texts) > _MAX_LISTED else ""
-    return " ".join(map(_cut, texts[:_MAX_LISTED])) + more
+    return listed(list(map(_cut, in_order(symbols))), " ", _MAX_LISTED)
 
 
 def _cut(text: str) -> str:

@@ -5,6 +5,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 
+from newground.phrases import counted, listed
 from newground.results import VERDICTS, Result
 
 INCOMPLETE = "The run did not finish; these are the results until then."
@@ -13,7 +14,6 @@ _CONTROL = re.compile(
     "[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
 )
 _WORKFLOW_COMMAND = re.compile(r"^\s*:(?=:)|##(?=\[)", re.MULTILINE)
-_MAX_LISTED = 30
 
 
 def printable(text: str) -> str:
@@ -31,10 +31,6 @@ def for_terminal(text: str) -> str:
     return _WORKFLOW_COMMAND.sub(r"\g<0>\\", text) if is_on_github() else text
 
 
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
-
-
 def check_name(mode: str | None, instance: str | None) -> str:
     """The name of a check within its case, as test runners show it."""
     return (mode or "check") + (f"[{instance}]" if instance else "")
@@ -50,19 +46,14 @@ def title(result: Result) -> str:
     return " ".join(filter(None, parts))
 
 
-def _cut(items: Sequence[str], separator: str) -> str:
-    more = [f"and {len(items) - _MAX_LISTED:,} more"] * (len(items) > _MAX_LISTED)
-    return separator.join([*items[:_MAX_LISTED], *more])
-
-
 def describe(result: Result) -> str:
     """What was found, why, and how to see it again."""
     head = f"{result.verdict}  {title(result)}".rstrip()
     if result.projection is not None:
-        head += f"   (compared: {_cut(result.projection, ', ') or 'only satisfiability'})"
+        head += f"   (compared: {listed(result.projection) or 'only satisfiability'})"
     lines = [*result.message.split("\n"), *(result.explanation or ())]
     if result.witness and not result.explanation:
-        lines.append(f"the answer set: {_cut(result.witness.atoms, ' ')}")
+        lines.append(f"the answer set: {listed(result.witness.atoms, ' ')}")
     if result.expected_difference:
         lines.append(f"this is expected: {result.expected_difference}")
     if result.files:

@@ -12,6 +12,7 @@ FREE, TRUE, FALSE, RELEASE = range(4)
 _OUTPUT = re.compile(rb"\n4 (\d+) ([^\n]*)")
 _SYMBOL = rb'\n4 \d++ ((?:[^ \n"]++|"(?:[^"\\\n]++|\\.)*+")++)'
 _FACT = re.compile(_SYMBOL + rb" 0")
+_FACT_RULE = re.compile(rb"\n1 0 1 (\d++) 0 0(?![^\n])")
 _NAMED_ATOM = re.compile(_SYMBOL + rb" 1 (\d++)")
 
 
@@ -33,6 +34,12 @@ def rules(aspif: bytes) -> Iterator[GroundRule]:
         else:
             body, weights = numbers[end + 3 :: 2], numbers[end + 4 :: 2]
             yield GroundRule(numbers[0] == 1, numbers[2:end], body, weights, numbers[end + 1])
+
+
+def split_facts(aspif: bytes) -> tuple[set[int], bytes]:
+    """The atoms that are plain facts, and the other statements."""
+    pieces = _FACT_RULE.split(aspif)
+    return set(map(int, pieces[1::2])), b"".join(pieces[::2])
 
 
 def statements(aspif: bytes, kind: int) -> Iterator[tuple[int, ...]]:

@@ -32,7 +32,12 @@ class Structure:
 
     def __init__(self, ground: Ground, task: Task) -> None:
         self._task = task
-        rules = list(self._read(ground))
+        facts, others = aspif.split_facts(ground.statements)
+        rules = list(self._read(ground, others))
+        # An instance can have very many facts, and gringo has removed nearly all uses of them.
+        used = {abs(x) for rule in rules for part in (rule.head, rule.body) for x in part}
+        used.update(ground.atoms.values(), ground.cost_atoms)
+        rules += (GroundRule(False, (atom,), ()) for atom in sorted(facts & used))
         loops = self._positive_components(rules)
         self._loop_of = {atom: loop for loop in loops for atom in loop}
         self.rules = [each for rule in rules for each in self._shift(rule)]
@@ -57,11 +62,11 @@ class Structure:
             *(loop for loop in loops if not loop <= closed),
         ]
 
-    def _read(self, ground: Ground) -> Iterator[GroundRule]:
+    def _read(self, ground: Ground, statements: bytes) -> Iterator[GroundRule]:
         if aspif.has(ground.statements, aspif.EDGE):
             raise Undecided("the proof does not model #edge; use --engine enumerate")
         externals = live_externals(ground)
-        for index, rule in enumerate(aspif.rules(ground.statements)):
+        for index, rule in enumerate(aspif.rules(statements)):
             if not index % 1024:
                 self._task.pace()
             if rule.is_choice and len(rule.head) != 1:

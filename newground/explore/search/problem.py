@@ -6,6 +6,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from newground.options import Comparison
+from newground.phrases import listed
 from newground.run.checks import Check
 from newground.run.jobs import Failure
 from newground.syntax.directives import Signature
@@ -60,13 +61,13 @@ class Domain(NamedTuple):
         """
         share = f"at most {self.size} of " * (self.size < len(self.integers))
         parts = [f"{share}the integers {_ranges(self.integers)}"] if self.size else []
-        parts += [f"any of the terms {', '.join(self.terms)}"] if self.terms else []
+        parts += [f"any of the terms {listed(self.terms)}"] if self.terms else []
         return " and ".join(parts) or "no values"
 
 
 def _ranges(numbers: Iterable[int]) -> str:
     runs = ([n for _, n in run] for _, run in groupby(enumerate(numbers), lambda p: p[1] - p[0]))
-    return ", ".join(f"{run[0]}..{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs)
+    return listed([f"{run[0]}..{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs])
 
 
 class Finding(NamedTuple):

@@ -1,13 +1,18 @@
 """RECURSIVE: order the tuples, and fold the aggregate's function along that order."""
 
+from collections.abc import Sequence
+
 from newground.rewriting.aggregates.order import order_tuples
 from newground.rewriting.aggregates.tuples import INFIMUM, Tuples
-from newground.syntax.rules import Simple, compare, negate
-from newground.syntax.terms import Term, as_term, total
+from newground.syntax.rules import Guard, Simple, compare, negate
+from newground.syntax.terms import ZERO, Term, as_term, total, variables
+
+_Cases = list[tuple[Term, list[Simple]]]
+"""Each new value with its condition."""
 
 
-def fold_value(tuples: Tuples) -> str:
-    """A predicate that holds for the aggregate's value and for no other."""
+def fold_value(tuples: Tuples, guards: Sequence[Guard]) -> str:
+    """A predicate that holds for one value, which passes the same guards as the aggregate's."""
     space, rule, at = tuples.space, tuples.rule, tuples.at
     holds = tuples.define(tuples.elements)
     follows = order_tuples(tuples)
@@ -16,7 +21,10 @@ def fold_value(tuples: Tuples) -> str:
     step = [at(upto, a, so_far), at(follows, a, b)]
     space.emit(rule, at(upto, INFIMUM, tuples.empty_value), tuples.domains.bind(tuples.outer))
     space.emit(rule, at(upto, b, so_far), [*step, negate(at(holds, "_", b))])
-    for result, condition in _combine(tuples.function, so_far, weight):
+    cases = _combine(tuples.function, so_far, weight)
+    if tuples.function not in ("#min", "#max") and guards and not variables(guards):
+        cases = _add_up_to([guard.term for guard in guards], tuples, holds, so_far, weight)
+    for result, condition in cases:
         space.emit(rule, at(upto, b, result), [*step, at(holds, weight, b), *condition])
     space.emit(rule, at(value, so_far), [at(upto, a, so_far), negate(at(follows, a, "_"))])
     return value
@@ -39,7 +47,17 @@ def fold_subsets(tuples: Tuples) -> str:
     return value
 
 
-def _combine(function: str, so_far: str, weight: str) -> list[tuple[Term, list[Simple]]]:
+def _add_up_to(bounds: list[Term], tuples: Tuples, holds: str, so_far: str, weight: str) -> _Cases:
+    """Past all bounds a sum may stop, unless a weight is negative. That leaves far fewer values."""
+    negative = tuples.at(tuples.space.atom("negative").atom.name)
+    below_zero: list[Simple] = [tuples.at(holds, weight, "_"), compare(weight, "<", ZERO)]
+    tuples.space.emit(tuples.rule, negative, below_zero)
+    reasons: list[Simple] = [negative, *(compare(so_far, "<=", bound) for bound in bounds)]
+    added: _Cases = [(total([so_far, weight]), [reason]) for reason in reasons]
+    return [*added, (as_term(so_far), list(map(negate, reasons)))]
+
+
+def _combine(function: str, so_far: str, weight: str) -> _Cases:
     if function not in ("#min", "#max"):
         return [(total([so_far, weight]), [])]
     better = compare(weight, "<" if function == "#min" else ">", so_far)

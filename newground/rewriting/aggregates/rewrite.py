@@ -153,7 +153,7 @@ def _alternatives(
     value = variable(*tuples.fresh(1))
     if not _is_recursive(aggregate, tuples.rule, tuples.space):
         comparisons = [compare(value, *guard) for guard in aggregate.guards]
-        return [[tuples.at(fold_value(tuples), value), *comparisons]]
+        return [[tuples.at(fold_value(tuples, aggregate.guards), value), *comparisons]]
 
     some = tuples.at(fold_subsets(tuples), value)
     binders: list[Simple] = []
