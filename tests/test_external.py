@@ -92,6 +92,16 @@ def test_no_child_of_the_tool_is_left(cli, case, tmp_path, ending, code):
     eventually(lambda: all(map(is_gone, pids_in(tmp_path / "pids"))))
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="needs /proc and setsid")
+@pytest.mark.parametrize(("ending", "code"), [("cat", 0), ("sleep 60", 3)])
+def test_a_child_that_leaves_the_process_group_is_ended_too(cli, case, tmp_path, ending, code):
+    command = f"sh -c 'setsid sleep 60 & echo $! > pids; sleep 0.2; {ending}'"
+    limit = 1 if code == 3 else 60
+    run = cli("test", "--folder", case("c", "a."), "--rewriter", command, "--timeout", limit)
+    assert run.returncode == code
+    eventually(lambda: all(map(is_gone, pids_in(tmp_path / "pids"))))
+
+
 def test_output_past_the_memory_limit_is_undecided(cli, case):
     run = cli("test", "--folder", case("c", "a."), "--rewriter", "yes a.", "--memory", 50)
     assert run.returncode == 3

@@ -4,6 +4,7 @@ import time
 
 import pytest
 
+import newground
 from newground.report.terminal import Terminal
 
 
@@ -35,3 +36,15 @@ def test_progress_is_told_only_while_something_is_left(monkeypatch, capsys, tota
         terminal.advance()
     monkeypatch.undo()
     assert capsys.readouterr().err == lines
+
+
+def test_a_warning_spells_an_anonymous_variable_as_the_user_did():
+    (warning,) = newground.check("a :- u(_).", "").warnings
+    assert warning.endswith("any rule head: u(_)")
+
+
+def test_only_the_bundled_cases_keep_their_warnings_to_the_reports(cli, case):
+    bundled = cli("test", "--select", "17", "--mode", "aggregates-ra", "--json", "-")
+    assert bundled.results[0]["warnings"]
+    assert "warning" not in bundled.stderr
+    assert "warning" in cli("test", "--folder", case("c", "a :- b.")).stderr

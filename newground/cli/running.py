@@ -60,6 +60,7 @@ def run_and_exit(
     options: dict[str, Any],
     show_passes: bool,
     follow_up: Callable[[Result, Pool, Terminal], Result] | None = None,
+    show_warnings: bool = True,
 ) -> NoReturn:
     """`follow_up` gets each result once all are there, and gives the one for the reports."""
     start = time.monotonic()
@@ -71,7 +72,7 @@ def run_and_exit(
     all_programs = "html" in reports.paths and total <= _FEW_CHECKS
     shown = 0
     is_interrupted = False
-    terminal = Terminal(total, reports.text_stream)
+    terminal = Terminal(total, reports.text_stream, show_warnings=show_warnings)
     with Spool(total) as results:
         try:
             with terminal, open_pool(options) as pool:

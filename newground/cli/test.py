@@ -36,11 +36,15 @@ def command(
     """
     comparison = shared.comparison_of(options)
     words = shared.repeated(options) + ["--no-expectations"] * options["no_expectations"]
-    batches = plan_tests(folders or project_folders(), modes, patterns, comparison, rewriter, words)
+    folders = folders or tuple(project_folders())
+    batches = plan_tests(folders, modes, patterns, comparison, rewriter, words)
     if options["no_expectations"]:
         batches = [batch._replace(settings=batch.settings.without("expect")) for batch in batches]
     if not only_list:
-        run_and_exit(batches, options, show_passes=False)
+        # The bundled cases provoke clingo's warnings on purpose.
+        run_and_exit(
+            batches, options, show_passes=False, show_warnings=bool(folders or options["keep"])
+        )
     for batch in own_share(batches, options)[0]:
         for label in batch.labels:
             print(for_terminal(f"{label.case}  {label.instance or '-'}  {label.mode}"))

@@ -21,10 +21,15 @@ class Terminal:
     """Text goes to `stream`; progress and warnings go to standard error."""
 
     def __init__(
-        self, total: int | None, stream: TextIO | None = None, unit: str = "checks"
+        self,
+        total: int | None,
+        stream: TextIO | None = None,
+        unit: str = "checks",
+        show_warnings: bool = True,
     ) -> None:
         self._stream = stream or sys.stdout
         self._total, self._unit = total, unit
+        self._show_warnings = show_warnings
         self._done = 0
         self._last_line = time.monotonic()
         self._bar: Progress | None = None
@@ -93,7 +98,8 @@ class Terminal:
 
     def show(self, result: Result, even_if_passed: bool = False) -> None:
         """Print a failure in full, and each warning once."""
-        for warning in result.warnings or ():
+        is_wanted = self._show_warnings or result.has_failed
+        for warning in (result.warnings or ()) if is_wanted else ():
             if warning not in self._warnings:
                 self._warnings.add(warning)
                 if len(self._warnings) <= _MAX_WARNINGS:

@@ -62,11 +62,7 @@ def run_tool(tool: Tool, constants: Sequence[str]) -> tuple[Program, str]:
 
 
 def _run(words: list[str], source: IO[bytes], output: IO[bytes], log: IO[bytes]) -> None:
-    try:
-        process = subprocess.Popen(words, stdin=source, stdout=output, stderr=log, process_group=0)
-    except OSError as error:
-        raise NewgroundError(f"cannot run the rewriter {words[0]}: {error.strerror}") from None
-    with process, worker.owning(process.pid):
+    with worker.spawned(words, stdin=source, stdout=output, stderr=log) as process:
         while process.returncode is None:
             with suppress(subprocess.TimeoutExpired):
                 process.wait(0.01)

@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from newground.run import worker
+from newground.run.families import Family, kill_group
 from newground.run.forking import Fork, can_fork
 from newground.run.jobs import Failure, Job, Reply
 
@@ -49,7 +50,7 @@ class Supervised:
         os.close(lifeline)
         self.is_ready = False
         self.is_alive = True
-        self._child: int | None = None
+        self._child: Family | None = None
         self.job: Job[Any] | None = None
         self.is_retry = False
         self.deadline = float("inf")
@@ -118,13 +119,14 @@ class Supervised:
     def kill(self) -> None:
         if self.is_alive:
             self.is_alive = False
-            worker.kill_group(self._process.pid)
+            kill_group(self._process.pid)
             self._process.wait()
             with suppress(EOFError, OSError):  # a child may have been announced just now
                 while self.connection.poll():
                     kind, content = self.connection.recv()
                     self._child = content if kind == worker.CHILD else self._child
-            worker.kill_group(self._child)
+            if self._child is not None:
+                self._child.kill()
             self.connection.close()
             os.close(self._lifeline)
             shutil.rmtree(self._folder, ignore_errors=True)

@@ -4,7 +4,7 @@ import gc
 import os
 import resource
 import shutil
-import signal
+import subprocess
 import threading
 import time
 from collections.abc import Iterator
@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import Any
 
 from newground.errors import NewgroundError
+from newground.run.families import Family, kill_group, new_mark
 from newground.run.jobs import Failure
 from newground.run.limits import Limits
 from newground.syntax.lexing import refusing_deep_terms
@@ -27,7 +28,7 @@ class _State:
     connection: Connection | None = None
     limits = Limits(None, None)
     started = 0.0
-    child: int | None = None
+    child: Family | None = None
 
 
 def note(value: Any, seconds_left: float | None = None) -> None:
@@ -45,27 +46,31 @@ def is_out_of_time() -> bool:
     return seconds is not None and time.monotonic() - _State.started > seconds
 
 
-def kill_group(leader: int | None) -> None:
-    if leader is not None:
-        with suppress(ProcessLookupError, PermissionError):
-            os.killpg(leader, signal.SIGKILL)
-
-
 @contextmanager
-def owning(leader: int) -> Iterator[None]:
-    """End the process group afterwards, also if this process is killed meanwhile."""
+def spawned(words: list[str], **streams: Any) -> Iterator["subprocess.Popen[bytes]"]:
+    """Run a program, and end its family afterwards, also if this process is killed meanwhile."""
 
-    def announce(child: int | None) -> None:
+    def announce(child: Family | None) -> None:
         _State.child = child
         if _State.connection is not None:
             _State.connection.send((CHILD, child))
 
-    announce(leader)
+    family = Family(new_mark())
+    announce(family)  # the kill can come before the leader is known
     try:
-        yield
-    finally:
-        kill_group(leader)
-        announce(None)
+        process = subprocess.Popen(
+            words, process_group=0, env={**os.environ, family.mark: "1"}, **streams
+        )
+    except OSError as error:
+        raise NewgroundError(f"cannot run the rewriter {words[0]}: {error.strerror}") from None
+    family = family._replace(leader=process.pid)
+    announce(family)
+    with process:
+        try:
+            yield process
+        finally:
+            family.kill()
+            announce(None)
 
 
 def serve(descriptor: int, lifeline: int, folder: str) -> None:
@@ -119,6 +124,7 @@ def _data_size() -> int:
 def _outlive_nobody(lifeline: int, folder: str) -> None:
     """The pipe closes when the parent dies, however it dies."""
     os.read(lifeline, 1)
-    kill_group(_State.child)
+    if _State.child is not None:
+        _State.child.kill()
     shutil.rmtree(folder, ignore_errors=True)
     kill_group(os.getpid())

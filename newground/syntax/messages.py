@@ -38,6 +38,7 @@ class Messages:
             return self._bad_symbol
         message = _ASPIF_PLACE.sub(place, _PLACE.sub(place, message))
         message = re.sub(r"\[#inc_\w+(?:\(.*?\))?\];?|#void| (?:error|info):", "", message)
+        message = re.sub(r"#(?:P|X|Anon)\d+", "_", message)  # gringo's own variables
         return re.sub(r"\s*\n\s*", " ", message.replace(":\n", ":\n ").strip())
 
     @property
