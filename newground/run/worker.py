@@ -74,7 +74,15 @@ def spawned(words: list[str], **streams: Any) -> Iterator["subprocess.Popen[byte
 
 
 def serve(descriptor: int, lifeline: int, folder: str) -> None:
-    threading.Thread(target=_outlive_nobody, args=(lifeline, folder), daemon=True).start()
+    watcher = threading.Thread(target=_outlive_nobody, args=(lifeline, folder), daemon=True)
+    watcher.start()
+    try:
+        _work(descriptor)
+    except (EOFError, ConnectionError):
+        watcher.join()  # the parent is gone, and leaving now would cut the cleaning short
+
+
+def _work(descriptor: int) -> None:
     import newground.run.perform  # noqa: F401  (start-up is no part of a job's time)
 
     connection = _State.connection = Connection(descriptor)
@@ -84,10 +92,7 @@ def serve(descriptor: int, lifeline: int, folder: str) -> None:
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     connection.send((READY, None))
     while True:
-        try:
-            function, argument, _State.limits = connection.recv()
-        except EOFError:
-            return
+        function, argument, _State.limits = connection.recv()
         _State.started = time.monotonic()
         allowance = (_State.limits.mebibytes or 0) << 20
         # The ground program goes to a file, so endless grounding can fill the disk too.
