@@ -2,6 +2,7 @@
 
 import os
 import re
+import warnings
 from collections.abc import Iterable, Mapping
 
 from newground.errors import NewgroundError
@@ -10,10 +11,10 @@ from newground.report.text import describe
 from newground.results import Kept, Result, Witness, refusal
 from newground.run.checks import Check
 from newground.run.limits import Limits
-from newground.syntax.directives import mark, with_constants
+from newground.syntax.directives import has_marker, mark, with_constants
 from newground.syntax.lexing import refusing_deep_terms
-from newground.syntax.program import Program
-from newground.syntax.reading import read
+from newground.syntax.program import Program, join
+from newground.syntax.reading import read, read_each
 
 __all__ = ["Kept", "NewgroundError", "Result", "Witness", "assert_equivalent", "check", "rewrite"]
 
@@ -66,7 +67,7 @@ def check(
         explain=explain,
     )
     names = _name(left, "left"), _name(right, "right")
-    common = [instance] if isinstance(instance, str | os.PathLike) else list(instance)
+    common = _sources(instance)
     try:
         _refuse_file_names(left, right, *common)
         shared = [
@@ -97,11 +98,13 @@ def assert_equivalent(
     result = check(left, right, instance, **options)  # type: ignore[arg-type]
     if result.verdict != "equivalent":
         raise AssertionError(describe(result))
+    if result.is_hollow and result.warnings:  # most likely the instance is missing or misspelt
+        warnings.warn("\n".join([describe(result), *result.warnings]), stacklevel=2)
     return result
 
 
 def rewrite(
-    program: Text,
+    program: Text | Iterable[Text],
     mode: str | None = None,
     *,
     constants: Mapping[str, object] | None = None,
@@ -111,13 +114,17 @@ def rewrite(
 ) -> str:
     """The rewritten program. Raises `NewgroundError` if it is bad or the mode does not apply.
 
-    A `mode` rewrites the rules under `#program rules.`, or all rules if there is no such marker.
+    A `mode` rewrites the rules under `#program rules.`, or all rules if there is no such marker;
+    of several sources, those of the last.
     With no mode and no marker, the rules that gain from decoupling are chosen.
     """
-    _refuse_file_names(program)
-    source = read(program, name="program")
+    *others, last = _sources(program) or [""]
+    _refuse_file_names(*others, last)
+    *before, encoding = read_each([*others, last], name="program")
     strategy = Strategy() if mode is None else strategy_of(mode)
-    source = with_constants(source if mode is None else mark(source), _constants(constants))
+    if mode is not None and not any(map(has_marker, before)):
+        encoding = mark(encoding)
+    source = with_constants(join(*before, encoding), _constants(constants))
     comparison = Comparison(parts=_several(parts), allow_scripts=allow_scripts)
     job = source, comparison, strategy, show
     if not _may_crash([source], comparison):
@@ -138,7 +145,7 @@ def _rewrite(job: tuple[Program, Comparison, Strategy, bool]) -> str:
     source, comparison, strategy, show = job
     with refusing_deep_terms(source.name):
         rewriter = Rewriter(source, comparison.parts, comparison.allow_scripts)
-        return rewriter.text(rewriter.rewrite(strategy, show))
+        return rewriter.standalone_text(rewriter.rewrite(strategy, show))
 
 
 def _may_crash(programs: Iterable[Program], comparison: Comparison) -> bool:
@@ -152,6 +159,10 @@ def _refuse_file_names(*sources: Text) -> None:
     for source in sources:
         if isinstance(source, str) and len(source) < 4096 and _FILE_NAME.fullmatch(source):
             raise NewgroundError(f"a str is program text; for a file, pass Path({source!r})")
+
+
+def _sources(given: Text | Iterable[Text]) -> list[Text]:
+    return [given] if isinstance(given, str | os.PathLike) else list(given)
 
 
 def _name(program: Text, default: str) -> str:

@@ -4,6 +4,7 @@ import os
 from collections import defaultdict
 from collections.abc import Generator, Iterator
 from contextlib import chdir
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -11,13 +12,17 @@ import pytest
 
 from newground.errors import NewgroundError
 from newground.options import Comparison
-from newground.report.text import check_name, describe, for_terminal, printable
+from newground.phrases import listed
+from newground.report.text import check_name, describe, for_terminal, printable, title
 from newground.run.batches import Batch
 from newground.run.checks import Label
 from newground.run.limits import Limits, memory_share
 from newground.run.plans import plan_tests
 from newground.run.pool import Pool
 from newground.run.runner import run_batches
+
+_NOTE = "newground"
+_MOST_NOTES = 20
 
 
 class Suite:
@@ -101,7 +106,20 @@ class Suite:
             if isinstance(item, CheckItem):
                 self._selected[id(item.batch)].append(item.label)
 
-    def run(self, batch: Batch, label: Label) -> None:
+    def pytest_terminal_summary(self, terminalreporter: Any) -> None:
+        """A pass can say little. Notes travel in the reports, which xdist brings here."""
+        notes = dict.fromkeys(
+            str(text)
+            for report in terminalreporter.getreports("passed")
+            for name, text in report.user_properties
+            if name == _NOTE
+        )
+        if notes:
+            terminalreporter.section("newground")
+            terminalreporter.line(for_terminal(listed(list(notes), "\n", _MOST_NOTES)))
+
+    def run(self, batch: Batch, label: Label) -> list[str]:
+        """What a reader should know about a check that passed."""
         alone = batch.only(label, self._selected.get(id(batch), [label]))
         with chdir(self._home):  # another test may have left it
             ((_, result),) = run_batches([alone], self._pool, self._limits)
@@ -111,6 +129,8 @@ class Suite:
             raise pytest.skip.Exception(for_terminal(result.message), _use_item_location=True)
         if result.expected_difference:
             pytest.xfail(for_terminal(result.expected_difference))
+        hollow = f"{title(replace(result, mode=None))}: {result.message}"
+        return [*[hollow] * result.is_hollow, *(f"warning: {w}" for w in result.warnings or ())]
 
 
 def _absolute(path: Path) -> Path:
@@ -136,7 +156,8 @@ class CheckItem(pytest.Item):
         self._suite, self.batch, self.label = suite, batch, label
 
     def runtest(self) -> None:
-        self._suite.run(self.batch, self.label)
+        notes = self._suite.run(self.batch, self.label)
+        self.user_properties += ((_NOTE, printable(note)) for note in notes)
 
     def repr_failure(self, excinfo: pytest.ExceptionInfo[BaseException], style: Any = None) -> Any:
         if isinstance(excinfo.value, pytest.fail.Exception):

@@ -11,6 +11,8 @@ Side = Literal["left", "right"]
 
 VERDICTS: tuple[Verdict, ...] = ("equivalent", "different", "error", "undecided", "skipped")
 INTERRUPTED = 130
+UNSATISFIABLE = "both programs are unsatisfiable"
+ONLY_SATISFIABILITY = "no atom is compared, only satisfiability"
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,6 +72,11 @@ class Result:
     @property
     def has_failed(self) -> bool:
         return self.counts_as not in ("equivalent", "skipped")
+
+    @property
+    def is_hollow(self) -> bool:
+        """A pass in which no answer set had anything to show."""
+        return self.verdict == "equivalent" and self.message in (UNSATISFIABLE, ONLY_SATISFIABILITY)
 
     def __bool__(self) -> bool:
         """So that `assert check(...)` cannot pass by accident."""

@@ -93,3 +93,11 @@ except newground.NewgroundError:
     print("error")
 """
     assert run_script(write, source) == ["error"] * 4
+
+
+def test_rewrite_takes_the_instance_beside_the_encoding():
+    instance, encoding = "{ p(1..2) }. s(X) :- p(X).", "q :- p(X), p(Y), X < Y."
+    text = newground.rewrite([instance, encoding], "rewriting-tight")
+    assert "s(X) :- p(X)." in text
+    assert encoding not in text
+    assert newground.check(instance + encoding, text)

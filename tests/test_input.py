@@ -109,7 +109,19 @@ def test_includes_try_the_working_directory_first(write, tmp_path, monkeypatch):
     write("part.lp", "b.")
     result = check("b. c. :- a.", main)
     assert result
-    assert any("./part.lp" in warning for warning in result.warnings)
+    assert any(f"includes {tmp_path / 'part.lp'} and not" in each for each in result.warnings)
+
+
+def test_two_versions_may_not_share_the_working_directorys_library(write, tmp_path, monkeypatch):
+    old, new = (write(f"{version}/main.lp", '#include "lib.lp".') for version in ("old", "new"))
+    write("old/lib.lp", "{ a }.")
+    write("new/lib.lp", "a.")
+    assert check(old, new).verdict == "different"
+    for folder in ("old", "new"):
+        monkeypatch.chdir(tmp_path / folder)
+        assert "would not be compared" in check(old, new).message
+    write("new/lib.lp", "{ a }.")
+    assert check(old, new).verdict == "equivalent"
 
 
 def test_a_fault_is_placed_in_the_file_that_has_it(write):

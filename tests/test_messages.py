@@ -48,3 +48,12 @@ def test_only_the_bundled_cases_keep_their_warnings_to_the_reports(cli, case):
     assert bundled.results[0]["warnings"]
     assert "warning" not in bundled.stderr
     assert "warning" in cli("test", "--folder", case("c", "a :- b.")).stderr
+
+
+def test_a_hollow_pass_is_told_in_the_summary_the_page_and_python(cli, case, tmp_path):
+    program = "{ a(X) } :- itme(X)."
+    run = cli("test", "--folder", case("c", program), "--mode", "aggregates-ra", "--html", "r.html")
+    assert "in 1 there was no answer set or no atom to compare" in run.stdout
+    assert "<summary>Warnings</summary>" in (tmp_path / "r.html").read_text()
+    with pytest.warns(UserWarning, match="itme"):
+        newground.assert_equivalent(program, program)

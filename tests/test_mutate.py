@@ -20,6 +20,7 @@ def texts(encoding, instance=""):
 def test_unsafe_mutants_are_left_out():
     assert texts("q(X) :- p(X), not r(X).") == {"", "q(X) :- p(X).", "q(X) :- p(X), r(X)."}
     assert "q((X+k))." not in texts("q(X+k) :- p(X).", "#const k=1.")
+    assert "q(X) :- p((t-1))." not in texts("#program s(t). q(X) :- p(t-1), r(X).")
 
 
 @pytest.mark.parametrize(

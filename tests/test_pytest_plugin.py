@@ -69,3 +69,12 @@ def test_modules():
 """,
     )
     assert " 1 passed in" in run_pytest()[1]
+
+
+@pytest.mark.parametrize("workers", ["0", "2"])
+def test_a_hollow_pass_and_its_warning_are_shown(case, run_pytest, workers):
+    case("typo", "{ a(X) } :- itme(X).")
+    code, output = run_pytest("--newground", "suite", *MODE, "-n", workers)
+    assert code == 0
+    assert "typo on instance.lp: no atom is compared" in output
+    assert output.count("any rule head: itme(X)") == 1

@@ -141,6 +141,11 @@ def test_fully_grounded_output_has_no_variable():
         ("n(N) :- N = #count{ X : p(X) }.", "aggregates-rs-plus", "assignment"),
         ("p(X+1) :- p(X), X < 4.", "rewriting-witness", "invents values"),
         ("q(X) :- p(X), X > 1. #external x(X) : q(X). [true]", "rewriting-tight", "#external"),
+        (
+            "d(1). #external d(3). [true] { q(2) } :- #sum{ X : d(X), not not q(X) } != 1.",
+            "aggregates-ra",
+            "clingo may lose it",
+        ),
         ("q(1); q(2) :- p(1), s. s :- q(X), p(X). s :- p(2).", "rewriting-witness", "head cycle"),
     ],
 )

@@ -172,6 +172,19 @@ def test_bad_assumptions(assume, cause):
     assert cause in str(raised.value)
 
 
+@pytest.mark.parametrize(
+    ("old", "new", "instance"),
+    [("W*12 > 240", "W*12 >= 240", "w(20)"), ("900 < -W*9", "900 <= -W*9", "w(-100)")],
+)
+def test_a_scaled_threshold_is_reached(old, new, instance):
+    assert smallest(f"big :- w(W), {old}.", f"big :- w(W), {new}.", "w/1") == instance
+
+
+def test_a_parameter_of_a_part_is_no_value():
+    program = "#program step(t). q(X,t) :- p(X)."
+    assert find(program, program, "p/1", parts=("step(1)",)).covered.terms == ()
+
+
 def test_a_long_list_of_values_is_cut():
     program = "".join(f"colour(c{i})." for i in range(100)) + "q(X) :- p(X), colour(X)."
     assert str(find(program, program, "p/1", size=1).covered).endswith(" and 70 more")
@@ -251,7 +264,10 @@ def test_a_limit_is_no_pass(run, limit):
     ("options", "cause"),
     [
         ([], "--input or --guide"),
-        (["--input", "egde/2"], "neither program has the input egde/2; they only read edge/2"),
+        (
+            ["--input", "egde/2"],
+            "neither program has the input egde/2; no input or rule gives edge/2",
+        ),
         (["--input", "edge/2", "--assume", "never.lp"], "admit no instance"),
         (["--input", "edge/2", "--out", "l.lp"], "reads this file"),
         (["--input", "edge/2", "--value", "X"], "--value X"),

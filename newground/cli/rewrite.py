@@ -72,7 +72,7 @@ def command(files: tuple[Path, ...], **settings: Any) -> None:
 
     Give the instance too; - reads standard input. The rules under `#program rules.` are rewritten.
     With no such marker, the rules that gain from decoupling are chosen. Solve the output with
-    `clingo 0 --project`.
+    `clingo 0 --project --eq=0`.
     """
     if Path("-") in files and sys.stdin is None:
         raise NewgroundError("-: standard input is closed")
@@ -104,5 +104,5 @@ def _rewrite(files: Sequence[Path], settings: dict[str, Any]) -> None:
         if is_aspif:
             rewriter.write_aspif(rewriting, sys.stdout.buffer)
         else:
-            sys.stdout.buffer.write(rewriter.text(rewriting).encode())
+            sys.stdout.buffer.write(rewriter.standalone_text(rewriting).encode())
         sys.stdout.flush()

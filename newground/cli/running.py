@@ -36,7 +36,7 @@ run_options = together(
         "--keep",
         type=PATH,
         metavar="DIR",
-        help="Write each check's two programs here, for `clingo 0 --project`.",
+        help="Write each check's two programs here, for `clingo 0 --project --eq=0`.",
     ),
     report_options,
 )

@@ -62,8 +62,9 @@ def command(left: Path, right: Path, out: Path | None, **options: Any) -> None:
     """Find the smallest instance on which two programs differ.
 
     All sets of facts over the input predicates are covered at once, on a domain that grows. It has
-    the integers from 1 to its size, and the values that the programs mention. If the instance
-    found is one that the programs were never meant for, exclude its like with --assume.
+    the integers from 1 to its size, and the values that the programs mention; --value adds
+    others. If the instance found is one that the programs were never meant for, exclude its like
+    with --assume.
     """
     if out:
         _check_out(out, [left, right, options["guide"], *options["assume"]])
@@ -75,8 +76,8 @@ def command(left: Path, right: Path, out: Path | None, **options: Any) -> None:
     for warning in warnings:
         terminal.say(f"warning: {warning}", sys.stderr)
     with suppress(KeyboardInterrupt), terminal, Pool(1, may_fork=True) as pool:
-        for finding in grow(problem, pool, limits):  # noqa: B007
-            terminal.advance()
+        for finding in grow(problem, pool, limits):
+            terminal.advance(not finding.is_final)
         if finding.instance is None:
             result = without_instance(problem, finding)
         else:

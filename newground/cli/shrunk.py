@@ -1,5 +1,6 @@
 """Save and show what was shrunk, for `shrink`, `fuzz` and `check --shrink`."""
 
+import json
 import shlex
 from collections.abc import Sequence
 from dataclasses import replace
@@ -14,6 +15,7 @@ from newground.explore.shrink import (
     Shrinker,
 )
 from newground.explore.shrink.samples import ENCODING_FILE, INSTANCE_FILE
+from newground.options import Comparison
 from newground.phrases import counted
 from newground.report.terminal import Terminal
 from newground.report.text import describe
@@ -53,11 +55,12 @@ def publish(
         unchanged = {
             ENCODING_FILE: subject.left.text,
             _SECOND_FILE: subject.right.text,
-            CASE_FILE: f'{AGAINST} = "{_SECOND_FILE}"\n',
         }
+    if case_file := _case_file(subject.comparison, is_pair=bool(unchanged)):
+        unchanged[CASE_FILE] = case_file
     folder = save(options["out"], name, files | unchanged)
     words = ["--folder", str(folder), *words]
-    comparison = subject.comparison  # with the settings of the old case.toml, which stays behind
+    comparison = subject.comparison
     settings = {
         "constants": comparison.constants,
         "parts": comparison.parts,
@@ -78,6 +81,20 @@ def publish(
     (folder / "failure.txt").write_text(f"{describe(result)}\n", encoding="utf-8")
     terminal.show(result)
     return folder
+
+
+def _case_file(comparison: Comparison, is_pair: bool) -> str:
+    """So that the folder can go into a suite as it is."""
+    values = {
+        AGAINST: _SECOND_FILE * is_pair,
+        "project": comparison.project,
+        "parts": comparison.parts,
+        "costs": comparison.costs != Comparison().costs and comparison.costs,
+    }
+    for constant in comparison.constants:
+        name, _, value = constant.partition("=")
+        values[f'constants."{name.strip()}"'] = value
+    return "".join(f"{k} = {json.dumps(v, ensure_ascii=False)}\n" for k, v in values.items() if v)
 
 
 def with_lines(result: Result, lines: list[str]) -> Result:

@@ -19,9 +19,10 @@ from newground.equivalence.projection import (
 from newground.equivalence.witness import confirm
 from newground.errors import NewgroundError
 from newground.options import Comparison
-from newground.results import Result
+from newground.results import ONLY_SATISFIABILITY, UNSATISFIABLE, Result
 from newground.syntax.directives import with_constants
 from newground.syntax.program import Program
+from newground.syntax.reading import refuse_shared_includes
 from newground.threads import both
 
 _SMALL_TEXT = 1000
@@ -52,6 +53,7 @@ class Judge:
     ) -> Result:
         """`names` stand for the sides in messages. `on_verdict` is told before the explaining."""
         comparison = self._comparison
+        refuse_shared_includes(self._left, right)
         right = with_constants(right, comparison.constants)
         try:
             listing, ground, projection = self._ground(right)
@@ -132,15 +134,15 @@ class Judge:
         for constant in self._comparison.constants:
             name = constant.partition("=")[0].strip()
             use = re.compile(rf"{name}(?![\w'])(?<![\w']{name})(?<!#const {name})")
-            if not any(use.search(side.code) for side in (self._left, right)):
+            if not any(map(use.search, (self._left.code, right.code, *self._comparison.parts))):
                 yield f"-c {constant}: neither program uses the constant {name}"
 
     def _agreement(self, count: int | None, left: Ground, right: Ground) -> str:
         if count == 0:
-            return "both programs are unsatisfiable"
+            return UNSATISFIABLE
         costs = " and costs" if left.objective or right.objective else ""
         if not (left.facts or left.atoms or right.facts or right.atoms):
-            return f"no atom is compared, only satisfiability{costs}"
+            return f"{ONLY_SATISFIABILITY}{costs}"
         kind = "optimal answer set" if self._comparison.costs == "optimal" else "answer set"
         if count is None:
             return f"the same {kind}s{costs}, by proof"

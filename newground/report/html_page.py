@@ -11,6 +11,7 @@ from typing import NamedTuple
 from jinja2 import Environment, StrictUndefined
 from markupsafe import Markup
 
+from newground.phrases import listed
 from newground.report.text import INCOMPLETE, printable, summary, title
 from newground.results import VERDICTS, Result
 
@@ -24,6 +25,7 @@ _SIGNS = {
     "expected": "≈",
 }
 _SLOWEST = 10
+_MOST_WARNINGS = 12
 
 
 class _Cell(NamedTuple):
@@ -37,7 +39,9 @@ class _Cell(NamedTuple):
 def to_html(results: Iterable[Result], is_complete: bool) -> Iterator[str]:
     """The results are read several times, and only the grid is held in memory."""
     rows: dict[str, dict[str, list[_Cell]]] = {}
+    warnings: dict[str, None] = {}
     for number, result in enumerate(results):
+        warnings.update(dict.fromkeys(result.warnings or ()))
         row = " on ".join(filter(None, (result.case, result.instance))) or "check"
         cell = _Cell(number, _kind(result), result.seconds, row, result.mode or "check")
         rows.setdefault(row, {}).setdefault(cell.mode, []).append(cell)
@@ -63,6 +67,7 @@ def to_html(results: Iterable[Result], is_complete: bool) -> Iterator[str]:
         slowest=nlargest(_SLOWEST, cells, key=lambda cell: cell.seconds),
         summary=summary(results),
         notice=None if is_complete else INCOMPLETE,
+        warnings=listed(list(warnings), "\n", _MOST_WARNINGS),
         signs=_SIGNS,
         style=Markup(_read("page.css")),
         script=Markup(script),

@@ -5,6 +5,7 @@ import sys
 import time
 from typing import TYPE_CHECKING, Self, TextIO
 
+from newground.phrases import counted
 from newground.report.files import discard
 from newground.report.text import describe, for_terminal, title
 from newground.results import Result
@@ -59,7 +60,7 @@ class Terminal:
             self._bar.stop()
             self._bar = None
         if (hidden := len(self._warnings) - _MAX_WARNINGS) > 0:
-            self.say(f"warning: {hidden} more are in the --json report", sys.stderr)
+            self.say(f"and {counted(hidden, 'more warning')}", sys.stderr)
 
     def say(self, text: str, stream: TextIO | None = None) -> None:
         """Print text that may be a user's."""

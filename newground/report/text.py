@@ -89,11 +89,12 @@ def mode_table(results: Iterable[Result]) -> str:
 
 def summary(results: Iterable[Result], seconds: float | None = None) -> str:
     counts: Counter[str] = Counter()
-    expected = unchanged = 0
+    expected = unchanged = hollow = 0
     for result in results:
         counts[result.verdict] += 1
         expected += result.counts_as != result.verdict
         unchanged += result.rewritten == 0
+        hollow += result.is_hollow
     total = counts.total()
     line = counted(total, "check")
     line += "" if seconds is None else f" in {seconds:.1f} s"
@@ -102,6 +103,8 @@ def summary(results: Iterable[Result], seconds: float | None = None) -> str:
     line += ": " + (", ".join(parts) or "none ran")
     if unchanged:
         line += f"; in {unchanged:,} of them the mode changed nothing"
+    if hollow:
+        line += f"; in {hollow:,} there was no answer set or no atom to compare"
     if total and counts["skipped"] == total:
         line += "; nothing was checked"
     return line

@@ -148,6 +148,15 @@ class Rewriter:
             self._ground_texts = {program: "".join(f"{line}\n" for line in lines)}
         return self._ground_texts[program] + _text(shows)
 
+    def standalone_text(self, rewriting: Rewriting) -> str:
+        """Like `text`, for plain clingo, which would not ground the parts."""
+        text = self.text(rewriting)
+        if not self._parts or rewriting.strategy.grounding == FULLY:
+            return text
+        from newground.syntax.inlining import inline_parts
+
+        return inline_parts(from_text(text), self._parts).text
+
     def write_aspif(self, rewriting: Rewriting, output: IO[bytes]) -> None:
         """Ground the rewritten program. Nothing is written unless that succeeds."""
         with self._grounded(_without_facts(rewriting.statements)) as file:

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, Any
@@ -68,7 +69,19 @@ def find_misses(check: Check, expected: Mapping[str, Any]) -> list[tuple[str, st
 def _keep(check: Check, right: Program | None, as_shown: bool, has_failed: bool = False) -> None:
     """Reports show the programs of a failure, asked for or not."""
     if check.keep or has_failed:
-        worker.note(Programs(check.left, right, check.comparison, as_shown))
+        left = _replayable(check.left, check)
+        worker.note(Programs(left, right and _replayable(right, check), check.comparison, as_shown))
+
+
+def _replayable(program: Program, check: Check) -> Program:
+    """Plain clingo grounds only the base part. A bad program is for the check itself to report."""
+    if check.keep and check.comparison.parts:
+        from newground.syntax.inlining import inline_parts
+
+        with suppress(NewgroundError):
+            defined = with_constants(program, check.comparison.constants)
+            return inline_parts(defined, check.comparison.parts)
+    return program
 
 
 def _compare(

@@ -8,7 +8,9 @@ from math import inf
 from newground.syntax.directives import Signature
 from newground.syntax.graphs import components, reachable
 from newground.syntax.rules import (
+    Aggregate,
     Disjunction,
+    Element,
     External,
     Literal,
     Rule,
@@ -84,6 +86,12 @@ class Dependencies:
         return bool(own & predicates_in(rule.body, positive=True)) or any(
             conditions & self._any_cycles.get(head, set()) for head in derived_predicates(rule)
         )
+
+    def recursive_conditions(self, rule: Rule) -> list[set[Signature]]:
+        """The predicates of each aggregate or condition that is on a cycle of any sign."""
+        nested = (predicates_in([x]) for x in rule.body if isinstance(x, Aggregate | Element))
+        cycles = [self._any_cycles.get(head, frozenset()) for head in derived_predicates(rule)]
+        return [each for each in nested if not all(map(each.isdisjoint, cycles))]
 
     def layers(self, rules: Iterable[Rule]) -> list[list[Rule]]:
         """The rules in as few groups as can be, each after those that it depends on."""

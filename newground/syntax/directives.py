@@ -85,7 +85,16 @@ def other_parts(program: Program) -> Iterator[tuple[Signature, int]]:
 def part_of(header: re.Match[str]) -> Signature:
     if MARKER.fullmatch(header[0]):
         return Signature("base", 0)
-    return Signature(header[1], len(re.findall(NAME, header[2] or "")))
+    return Signature(header[1], len(parameters_of(header)))
+
+
+def parameters_of(header: re.Match[str]) -> list[str]:
+    return re.findall(NAME, header[2] or "")
+
+
+def parameters(program: Program) -> dict[Signature, list[str]]:
+    """Those of each part."""
+    return {part_of(header): parameters_of(header) for header in PART.finditer(program.code)}
 
 
 def with_constants(program: Program, constants: Iterable[str], define: bool = True) -> Program:
@@ -100,7 +109,9 @@ def with_constants(program: Program, constants: Iterable[str], define: bool = Tr
     for constant in constants:
         match = re.fullmatch(rf"\s*({NAME})\s*=([^\n]+)", constant, re.ASCII)
         if match is None or "." in from_text(match[2], f"-c {constant}").code:
-            raise NewgroundError(f"-c {constant}: write NAME=VALUE, with one term as the value")
+            raise NewgroundError(
+                f"-c {constant}: write NAME=VALUE, with a lower-case name and one term"
+            )
         values[match[1]] = match[2]
     definitions = []
     for name, value in values.items():

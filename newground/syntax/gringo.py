@@ -8,9 +8,10 @@ import clingo
 from clingo.control import BackendType
 
 from newground.errors import NewgroundError
-from newground.syntax.directives import CONSTANT, SCRIPT, Signature, other_parts, without_markers
+from newground.syntax.directives import SCRIPT, Signature, without_markers
 from newground.syntax.messages import Messages
-from newground.syntax.program import Program, from_text, require_complete
+from newground.syntax.parts import named_parts, require_all_named
+from newground.syntax.program import Program, require_complete
 from newground.syntax.scratch import load_aspif
 from newground.syntax.scripts import Functions
 
@@ -52,16 +53,9 @@ class Grounder:
 
     def ground(self, parts: Sequence[str] = ()) -> None:
         """Ground the base part and `parts`, such as `step(1..3)`."""
-        symbols = [symbol for part in parts for symbol in _expand(part, self._program)]
-        named = {(symbol.name, len(symbol.arguments)) for symbol in symbols}
-        for part, offset in other_parts(self._program):
-            if part not in named:
-                example = part.name + (f"({','.join(['1..3'] * part.arity)})" * (part.arity > 0))
-                raise NewgroundError(
-                    f"{self._program.locate(offset)}: the part {part} would not be grounded; "
-                    f"name it with --part, such as --part '{example}'"
-                )
-        extra = [(s.name, s.arguments) for s in dict.fromkeys(symbols) if not s.match("base", 0)]
+        symbols = named_parts(parts, self._program)
+        require_all_named(symbols, self._program)
+        extra = [(symbol.name, symbol.arguments) for symbol in symbols]
         with self.messages.translated():
             self.control.ground([("base", []), *extra], context=self._functions)
 
@@ -94,23 +88,3 @@ def _one_step(program: Program) -> bytes:
         return text.encode()
     except UnicodeEncodeError as error:
         raise NewgroundError(f"{program.locate(error.start)}: not UTF-8") from None
-
-
-def atoms_of(facts: Program) -> list[clingo.Symbol]:
-    """Let gringo evaluate the terms of some facts."""
-    messages = Messages(facts)
-    control = clingo.Control(logger=messages)
-    with messages.translated():
-        control.add(facts.text)
-        control.ground()
-    return [atom.symbol for atom in control.symbolic_atoms]
-
-
-def _expand(part: str, source: Program) -> list[clingo.Symbol]:
-    """The source's constants count, as in `step(1..horizon)`."""
-    constants = (source.text[m.start() : m.end()] for m in CONSTANT.finditer(source.code))
-    symbols = atoms_of(from_text("\n".join([*constants, f"{part}."]), f"--part {part}"))
-    # A side with no parts need not define the constants.
-    if any(symbol.negative for symbol in symbols) or (not symbols and any(other_parts(source))):
-        raise NewgroundError(f"--part {part}: this names no part; write it like step(1..3)")
-    return symbols

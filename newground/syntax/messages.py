@@ -63,3 +63,13 @@ class Messages:
             if "no definition found for theory atom" in causes[0]:
                 causes.append(NO_THEORY)
             raise NewgroundError("\n".join(causes)) from None
+
+
+def atoms_of(facts: Program) -> list[clingo.Symbol]:
+    """Let gringo evaluate the terms of some facts."""
+    messages = Messages(facts)
+    control = clingo.Control(logger=messages)
+    with messages.translated():
+        control.add(facts.text)
+        control.ground()
+    return [atom.symbol for atom in control.symbolic_atoms]

@@ -21,6 +21,14 @@ class Origin(NamedTuple):
     file_line: int
 
 
+class Include(NamedTuple):
+    place: str
+    path: str
+    """The real path of the file that clingo takes."""
+    passed_over: str | None
+    """That of another file of this name, with other text, beside the including file."""
+
+
 class Program(NamedTuple):
     """Self-contained source text, or aspif. It ends with a line break."""
 
@@ -28,7 +36,15 @@ class Program(NamedTuple):
     code: str
     """As long as `text`, with comments, strings and scripts blanked, for searching."""
     origins: tuple[Origin, ...]
-    warnings: tuple[str, ...] = ()
+    includes: tuple[Include, ...] = ()
+
+    @property
+    def warnings(self) -> list[str]:
+        return [
+            f"{place}: like clingo, this includes {path} and not {other}"
+            for place, path, other in self.includes
+            if other
+        ]
 
     @property
     def is_aspif(self) -> bool:
@@ -107,7 +123,7 @@ def concatenate(pieces: Iterable[Program]) -> Program:
         "".join(piece.text for piece in pieces),
         "".join(piece.code for piece in pieces),
         tuple(origins),
-        tuple(warning for piece in pieces for warning in piece.warnings),
+        tuple(include for piece in pieces for include in piece.includes),
     )
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from newground.errors import NewgroundError
-from newground.syntax.program import BASE, Origin, Program, concatenate, from_text, join
+from newground.syntax.program import BASE, Include, Origin, Program, concatenate, from_text, join
 
 MAX_INPUT_MIB = 256
 MAX_INCLUDE_DEPTH = 100
@@ -74,12 +74,12 @@ def _inline(program: Program, folder: Path, seen: set[str], depth: int) -> Progr
         if depth >= MAX_INCLUDE_DEPTH:
             raise NewgroundError(f"{where}: includes nest deeper than {MAX_INCLUDE_DEPTH} files")
         target = re.sub(r'\\([\\"])', r"\1", program.text[match.start(1) : match.end(1)])
-        path, warnings = _resolve(target, folder, where)
+        path, include = _resolve(target, folder, where)
         is_new = os.path.realpath(path) not in seen
         included = _read(path, "", seen, depth + 1)
         if included.is_aspif:
             raise NewgroundError(f"{where}: an aspif file cannot be included")
-        before = _slice(program, position, match.start())._replace(warnings=warnings)
+        before = _slice(program, position, match.start())._replace(includes=(include,))
         join(before, included)  # neither may end inside a statement
         pieces += [before, included]
         if is_new and ("#program" in program.code or "#program" in included.code):
@@ -88,15 +88,28 @@ def _inline(program: Program, folder: Path, seen: set[str], depth: int) -> Progr
     return concatenate([*pieces, _slice(program, position, len(program.text))])
 
 
-def _resolve(target: str, folder: Path, where: str) -> tuple[Path, tuple[str, ...]]:
+def _resolve(target: str, folder: Path, where: str) -> tuple[Path, Include]:
     """clingo tries the working directory first, then that of the including file."""
     # Path.is_file would raise on a name that is too long.
     found = [path for path in (Path(target), folder / target) if os.path.isfile(path)]  # noqa: PTH113
     if not found:
         raise NewgroundError(f"{where}: the included file {target} does not exist, or is no file")
-    if found[0].samefile(found[-1]):
-        return found[0], ()
-    return found[0], (f"{where}: like clingo, this includes ./{found[0]} and not {found[-1]}",)
+    taken, own = found[0], found[-1]
+    is_same = taken.samefile(own) or read_text(taken) == read_text(own)
+    passed_over = None if is_same else os.path.realpath(own)
+    return taken, Include(where, os.path.realpath(taken), passed_over)
+
+
+def refuse_shared_includes(left: Program, right: Program) -> None:
+    """Two versions of a project would share the working directory's library, and look alike."""
+    for ours, theirs in ((left.includes, right.includes), (right.includes, left.includes)):
+        for place, path, passed_over in ours:
+            others = {each.passed_over for each in theirs if each.path == path}
+            if passed_over and others and passed_over not in others:
+                raise NewgroundError(
+                    f"{place}: both programs would include {path} from the working directory, "
+                    f"and {passed_over} would not be compared; run this from another directory"
+                )
 
 
 def _slice(program: Program, start: int, end: int) -> Program:

@@ -137,6 +137,14 @@ def rename(node: N, names: Mapping[str, str]) -> N:
     return transform(node, change)
 
 
+def substitute(node: N, constants: Mapping[str, str]) -> N:
+    def change(term: Term) -> Term | None:
+        is_name = term.kind in (Kind.CONSTANT, Kind.OPERATION) and term.name in constants
+        return constant(constants[term.name]) if is_name else None
+
+    return transform(node, change)
+
+
 def unpool(node: N) -> list[N]:
     """One copy of the node for each way to choose from its pools."""
     if isinstance(node, Term) and node.kind is Kind.POOL:

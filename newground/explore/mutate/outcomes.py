@@ -6,6 +6,7 @@ from enum import Enum
 from typing import NamedTuple
 
 from newground.explore.mutate.subjects import Mutant
+from newground.phrases import counted
 
 
 class Status(Enum):
@@ -44,7 +45,7 @@ class Score:
 
     def __str__(self) -> str:
         counts = ", ".join(f"{self.counts[status]:,} {status.value}" for status in Status)
-        text = f"{self.counts.total():,} mutants: {counts}"
+        text = f"{counted(self.counts.total(), 'mutant')}: {counts}"
         if not self.relevant:
             return text
         # Rounded down, so that a score that prints as the minimum meets it.

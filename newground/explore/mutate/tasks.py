@@ -49,12 +49,15 @@ def _defined(statements: list[Statement]) -> set[Signature]:
 
 
 def _mutants(encoding: Program, statements: Sequence[Statement], context: str) -> Iterator[Mutant]:
+    part = ""
     for position, rule in enumerate(statements):
+        if isinstance(rule, Verbatim) and rule.text.startswith("#program"):
+            part = rule.text  # its parameters are constants too
         if not isinstance(rule, Rule) or _is_show(rule):
             continue
         seen = {str(rule)}
         for change, text in mutations(rule):
-            if text not in seen and _is_safe(context + text):
+            if text not in seen and _is_safe(context + part + text):
                 seen.add(text)
                 yield Mutant(position, text, change, encoding.locate_line(rule.line))
 

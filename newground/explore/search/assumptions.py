@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping
 from typing import Any
 
 from newground.errors import NewgroundError
-from newground.explore.search.values import constant_values, substitute
+from newground.explore.search.values import constant_values
 from newground.syntax.directives import Signature, other_parts
 from newground.syntax.gringo import Grounder
 from newground.syntax.parsing import parse, rules_of
@@ -19,7 +19,7 @@ from newground.syntax.rules import (
     derived_predicates,
     predicates_in,
 )
-from newground.syntax.terms import Kind, N, Term, contains
+from newground.syntax.terms import Kind, N, Term, contains, substitute
 
 
 def prefixed(name: str, prefix: str) -> str:

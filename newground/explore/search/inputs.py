@@ -27,7 +27,7 @@ def check_inputs(
                 )
     for signature in inputs:
         if signature not in known:
-            advice = f"; they only read {', '.join(map(str, warnings))}" if warnings else ""
+            advice = f"; no input or rule gives {', '.join(map(str, warnings))}" if warnings else ""
             raise NewgroundError(f"neither program has the input {signature}{advice}")
     return tuple(warnings.values())
 

@@ -21,6 +21,7 @@ from newground.run import worker
 from newground.run.checks import Check
 from newground.syntax.directives import (
     extend,
+    parameters,
     show_only,
     shown_signatures,
     with_constants,
@@ -54,9 +55,11 @@ class _Searcher:
         if problem.assumptions is not None:
             assumptions = with_constants(problem.assumptions, definitions, define=False)
             assumed = assumed_rules(assumptions, problem.inputs, constants[1] | constants[0])
-        values = mentioned_values(assumed, {}).union(
-            *map(mentioned_values, rules, constants), map(given_value, problem.values)
-        )
+        values = mentioned_values(assumed, {}).union(map(given_value, problem.values))
+        for program, own, defined in zip(programs, rules, constants, strict=True):
+            names = {clingo.Function(n) for each in parameters(program).values() for n in each}
+            values |= mentioned_values([r for r in own if r.in_base], defined)
+            values |= mentioned_values([r for r in own if not r.in_base], defined) - names
         self._integers = {each.number for each in values if each.type == SymbolType.Number}
         self._terms = tuple(str(each) for each in sorted(values) if each.type != SymbolType.Number)
         self._shapes = input_shapes([*rules[0], *rules[1], *assumed], problem.inputs)

@@ -1,22 +1,34 @@
 """The values that an instance needs in order to reach every case that the programs single out."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import pairwise
 from typing import Any
 
 import clingo
 from clingo import Symbol, SymbolType
 
 from newground.errors import NewgroundError
-from newground.syntax.gringo import atoms_of
+from newground.syntax.messages import atoms_of
 from newground.syntax.parsing import Statement, Verbatim
 from newground.syntax.program import NAME, from_text
 from newground.syntax.rules import Aggregate, Comparison, Directive, External, Literal, Rule
-from newground.syntax.terms import Kind, N, Term, constant, contains, transform
+from newground.syntax.terms import (
+    Kind,
+    Term,
+    constant,
+    contains,
+    substitute,
+    transform,
+    variables,
+)
 
 _DEFINITION = re.compile(rf"#const ({NAME})")
 _SIGNS = (constant(-1), constant(0))
 _LARGEST = 2**31 - 1
+_FARTHEST_BIT = 15
+"""Further out, a square would wrap around."""
 
 
 def constant_values(
@@ -31,14 +43,6 @@ def constant_values(
     program = from_text("".join(f'{text} v("{n}",{n}).' for n, text in definitions.items()))
     pairs = (atom.arguments for atom in atoms_of(program))
     return {name.string: str(value) for name, value in pairs}
-
-
-def substitute(node: N, constants: Mapping[str, str]) -> N:
-    def change(term: Term) -> Term | None:
-        is_name = term.kind in (Kind.CONSTANT, Kind.OPERATION) and term.name in constants
-        return constant(constants[term.name]) if is_name else None
-
-    return transform(node, change)
 
 
 def given_value(text: str) -> Symbol:
@@ -56,7 +60,43 @@ def mentioned_values(rules: Sequence[Rule], constants: Mapping[str, str]) -> set
             values.add(value)
             if is_bound and value.type == SymbolType.Number and abs(value.number) < _LARGEST:
                 values.update(clingo.Number(value.number + step) for step in (-1, 1))
+    for comparison in {each for rule in rules for each in _comparisons(rule)}:
+        for left, right in pairwise(substitute(comparison.terms, constants)):
+            values.update(map(clingo.Number, _turning_points(left, right)))
     return values
+
+
+def _comparisons(node: tuple[Any, ...]) -> Iterator[Comparison]:
+    if isinstance(node, Comparison):
+        yield node
+    elif not isinstance(node, Term):
+        yield from (x for child in node if isinstance(child, tuple) for x in _comparisons(child))
+
+
+def _turning_points(left: Term, right: Term) -> set[int]:
+    """Where two terms over one variable change places, as `W*12` and `240` do around 20."""
+    sides = (left, right)
+    if len(variables(sides)) != 1 or not any(
+        contains(t, Kind.OPERATION) and variables(t) for t in sides
+    ):
+        return set()
+
+    def order(number: int) -> int | None:
+        filled = transform(
+            sides, lambda t: constant(f"({number})") if t.kind is Kind.VARIABLE else None
+        )
+        difference = _evaluate("({})-({})".format(*filled))
+        return None if difference is None else (difference.number > 0) - (difference.number < 0)
+
+    points: set[int] = set()
+    for sign in (1, -1):
+        first = order(sign)
+        far = next((2**k for k in range(1, _FARTHEST_BIT) if order(sign * 2**k) != first), None)
+        if far is not None and first is not None:
+            steps = range(sign * far // 2, sign * (far + 1), sign)
+            turn = steps[bisect_left(steps, True, key=lambda number: order(number) != first)]
+            points.update((turn - 1, turn, turn + 1))
+    return points
 
 
 def _evaluate(text: str) -> Symbol | None:
