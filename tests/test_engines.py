@@ -11,6 +11,9 @@ from random_pairs import random_pair
 from reference import best_costs
 
 import newground
+from newground.equivalence.proof import sweeping
+from newground.equivalence.proof.inclusion import Inclusion
+from newground.equivalence.solving import GaveUp
 from newground.explore.generator import generate
 
 PAIRS = int(os.environ.get("NEWGROUND_RANDOM_PAIRS", "1000"))
@@ -18,6 +21,23 @@ CHUNK = 250
 ENGINES = ("enumerate", "prove")
 
 
+@pytest.fixture(params=["as it comes", "merging at once"])
+def merging(request, monkeypatch):
+    """Small programs are never hard enough for the proof to merge atoms by itself."""
+    find = Inclusion._find
+
+    def give_up_first(self, *arguments):
+        if not vars(self).get("has_given_up"):
+            self.has_given_up = True
+            raise GaveUp
+        return find(self, *arguments)
+
+    if request.param == "merging at once":
+        monkeypatch.setattr(Inclusion, "_find", give_up_first)
+        monkeypatch.setattr(sweeping, "_delicate", lambda side: set(side.structure.defining))
+
+
+@pytest.mark.usefixtures("merging")
 @pytest.mark.parametrize("first", range(0, PAIRS, CHUNK))
 def test_engines_agree_with_the_definition(first):
     verdicts = []
@@ -42,7 +62,8 @@ def test_engines_agree_with_the_definition(first):
     assert len(verdicts) >= CHUNK * 0.95
 
 
-@pytest.mark.parametrize("index", range(40))
+@pytest.mark.usefixtures("merging")
+@pytest.mark.parametrize("index", range(PAIRS // 25))
 def test_engines_agree_on_programs_with_variables(index):
     """The right side is a decoupled variant, which may lack a statement."""
     program = generate(12, index)
@@ -60,6 +81,24 @@ def test_engines_agree_on_programs_with_variables(index):
 def test_large_pairs(pair):
     result = newground.check(pair / "left.lp", pair / "right.lp", pair / "large.lp", timeout=100)
     assert result.verdict == pair.parent.name
+
+
+@pytest.mark.parametrize(("bound", "verdict"), [(">", "equivalent"), (">=", "different")])
+def test_a_decoupled_knapsack_is_decided(bound, verdict):
+    items = "".join(f"item({i},{5 + i * 37 % 83},{5 + i * 53 % 79})." for i in range(80))
+    rules = """{ in(I) } :- item(I,_,_). :~ in(I), item(I,_,V). [-V,I]
+        :- cap(C), #sum{ W,I : in(I), item(I,W,_) } %s C."""
+    right = newground.rewrite([items + "cap(1500).", rules % bound], "rewriting-witness")
+    assert (
+        newground.check(items + "cap(1500)." + rules % ">", right, timeout=100).verdict == verdict
+    )
+
+
+def test_a_loop_through_a_weight_of_zero_makes_no_atoms_equal():
+    # { x }. a :- x. a :- b. b :- 1 { a = 0; y = 1 }. { y }. seen :- b.
+    rules = "1 1 2 1 2 0 0|1 0 1 3 0 1 1|1 0 1 3 0 1 4|1 0 1 4 1 1 2 3 0 2 1|1 0 1 5 0 1 4"
+    aspif = f"asp 1 0 0|{rules}|4 1 x 1 1|4 1 y 1 2|4 4 seen 1 5|0|".replace("|", "\n")
+    assert newground.check("{ x; y }. seen :- y.", aspif, engine="prove")
 
 
 def test_a_proof_invents_no_count():

@@ -109,6 +109,9 @@ class Circuit:
             self.gates += [Loop(first, size, clauses)] * size
         return first
 
+    def is_threshold(self, literal: int) -> bool:
+        return isinstance(self.gates[abs(literal)], Threshold)
+
     def disjuncts(self, literals: Iterable[int]) -> Iterator[int]:
         """Literals of which one holds exactly if one of these does, split as far as possible."""
         stack, seen = list(literals)[::-1], {FALSE}

@@ -32,6 +32,15 @@ class Encoding:
         """Make an input stand for a literal of the program. Unbound inputs are false."""
         self._literals[node] = literal
 
+    def equate(self, pairs: Iterable[tuple[int, int]]) -> None:
+        """Say that each node is known to equal a literal of the program, in every answer set."""
+        with self._solver.control.backend() as backend:
+            for node, literal in pairs:
+                own = self._literals.setdefault(abs(node), literal if node > 0 else -literal)
+                if (own := own if node > 0 else -own) != literal:
+                    backend.add_rule([], [own, -literal])
+                    backend.add_rule([], [-own, literal])
+
     @contextmanager
     def varied(self) -> Iterator[None]:
         """Find answer sets that differ widely from each other. clasp's seed is fixed."""

@@ -14,7 +14,8 @@ def least_fixpoint(circuit: Circuit, atoms: Iterable[int], clauses: list[Clause]
     defining: dict[int, list[Clause]] = {atom: [] for atom in atoms}
     for clause in clauses:
         if sum(w for x, w in (*clause.members, *clause.literals) if x != FALSE) >= clause.bound:
-            defining[clause.head].append(clause)
+            members = tuple(pair for pair in clause.members if pair[1])  # the rest close no loop
+            defining[clause.head].append(clause._replace(members=members))
     for atom, own in defining.items():
         # An atom that holds in any case, such as a saturation's goal, is on no loop.
         if any(sum(w for x, w in clause.literals if x == TRUE) >= clause.bound for clause in own):
@@ -26,13 +27,23 @@ def least_fixpoint(circuit: Circuit, atoms: Iterable[int], clauses: list[Clause]
     }
     for group in components(edges):
         own = [_settle(circuit, clause, nodes) for atom in group for clause in defining[atom]]
-        if any(clause.members for clause in own):
+        if not all(_is_copy(clause) for clause in own if clause.members):
             order = _canonical_order(group, own)
             first = circuit.loop(len(group), frozenset(_renumber(clause, order) for clause in own))
             nodes.update((atom, first + index) for atom, index in order.items())
         else:
-            nodes[group[0]] = circuit.any(circuit.at_least(c.literals, c.bound) for c in own)
+            entries = (circuit.at_least(c.literals, c.bound) for c in own if not c.members)
+            nodes.update(dict.fromkeys(group, circuit.any(entries)))
     return nodes
+
+
+def _is_copy(clause: Clause) -> bool:
+    """Whether it says `a :- b.` A loop of such clauses makes its atoms equal."""
+    return (
+        len(clause.members) == 1
+        and clause.literals == ((TRUE, 1),)
+        and (clause.members[0][1], clause.bound) == (1, 2)
+    )
 
 
 def _settle(circuit: Circuit, clause: Clause, nodes: dict[int, int]) -> Clause:
@@ -40,7 +51,7 @@ def _settle(circuit: Circuit, clause: Clause, nodes: dict[int, int]) -> Clause:
     members = tuple(pair for pair in clause.members if pair[0] not in nodes)
     literals = [*clause.literals, *((nodes[m], w) for m, w in clause.members if m in nodes)]
     if sum(weight for _, weight in (*members, *literals)) == clause.bound:  # a conjunction
-        members = tuple((member, 1) for member in {m for m, weight in members if weight})
+        members = tuple((member, 1) for member in {m for m, _ in members})
         joined = circuit.all(literal for literal, weight in literals if weight)
         return Clause(clause.head, members, ((joined, 1),), len(members) + 1)
     return Clause(clause.head, members, tuple(sorted(literals)), clause.bound)

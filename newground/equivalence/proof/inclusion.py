@@ -34,7 +34,7 @@ class Inclusion:
         self._circuit = source.circuit
         # What the source's own conditions rule out needs no proof.
         self._never = {FALSE, *self._circuit.disjuncts(source.failures)}
-        self._values = target.values
+        self._source_values, self._values = source.values, target.values
         self._strategies: set[tuple[Group, frozenset[int]]] = set()
         self._later_failures: dict[Group, int] = {}
         self._mismatches = {self._circuit.input(): literal for literal in source.mismatches}
@@ -61,8 +61,7 @@ class Inclusion:
                 is_swept = True
                 with self._encoding.varied():
                     merged = yield from sweep(self._source, self._target, self._encoding)
-                if merged is not None:
-                    self._values = merged
+                if self._adopt(*merged):
                     questions, postponed = deque(self._first_questions()), deque()
                     continue
             if not questions:
@@ -93,6 +92,22 @@ class Inclusion:
                         return visible
             yield
         return None
+
+    def _adopt(self, source_values: Valuation, values: Valuation) -> bool:
+        """Whether these values, which equal the old ones in each of its answer sets, are new."""
+        is_new = values is not self._values
+        if source_values is not self._source_values:
+            is_new = True
+            old = self._source_values
+            self._encoding.equate(
+                (node, atom)
+                for atom, node in source_values.items()
+                if atom > 0 and node != old[atom] and self._circuit.is_threshold(node)
+            )
+            failures = map(source_values.failure, self._source.structure.conditions)
+            self._never.update(self._circuit.disjuncts(failures))
+        self._source_values, self._values = source_values, values
+        return is_new
 
     def _find(self, nodes: list[int], conflicts: int) -> tuple[set[int], set[int]] | None:
         ground = self._source.ground
@@ -137,7 +152,9 @@ class Inclusion:
         node = FALSE
         for priority in sorted(source.ground.objective.keys() | target.objective.keys()):
             excess = [(values[x], weight) for x, weight in target.objective.get(priority, ())]
-            excess += ((source.values[x], -w) for x, w in source.ground.objective.get(priority, ()))
+            excess += (
+                (self._source_values[x], -w) for x, w in source.ground.objective.get(priority, ())
+            )
             node = circuit.any(
                 [circuit.at_least(excess, 1), circuit.all([circuit.at_least(excess, 0), node])]
             )

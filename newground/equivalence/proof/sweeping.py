@@ -53,25 +53,34 @@ class _Classes:
 
 def sweep(
     source: Side, target: Side, encoding: Encoding
-) -> Generator[None, None, Valuation | None]:
-    """The target's values with what agrees in every answer set of the source merged, if any."""
-    circuit = source.circuit
-    known = {abs(node) for node in source.values.values()}
-    fixed = {id(layer) for layer in target.structure.layers}
-    fixed -= {id(layer) for group in target.groups for layer in group.layers}
-    candidates = {atom for atom in _delicate(target) if abs(target.values[atom]) not in known}
-    theirs = [*{abs(source.values[atom]) for atom in _delicate(source)}, TRUE]
-    classes = _Classes(theirs, [target.values[atom] for atom in candidates])
+) -> Generator[None, None, tuple[Valuation, Valuation]]:
+    """Both sides' values, with what agrees in every answer set of the source merged."""
+    open_layers = {id(layer) for group in target.groups for layer in group.layers}
+    theirs = yield from _merge(target, open_layers, source, source.values, encoding)
+    # What is left may be a guess of the source that can only go one way, as after decoupling.
+    ours = yield from _merge(source, set(), target, theirs, encoding)
+    return ours, theirs
 
-    values = Valuation(circuit, target.structure, target.values)
+
+def _merge(
+    side: Side, left_alone: set[int], other: Side, partners: Valuation, encoding: Encoding
+) -> Generator[None, None, Valuation]:
+    """The side's own values if none has a partner. `left_alone` has the ids of some layers."""
+    circuit = side.circuit
+    known = {abs(node) for values in (other.values, partners) for node in values.values()}
+    candidates = {atom for atom in _delicate(side) if abs(side.values[atom]) not in known}
+    theirs = [*{abs(partners[atom]) for atom in _delicate(other)}, TRUE]
+    classes = _Classes(theirs, [side.values[atom] for atom in candidates])
+
+    values = Valuation(circuit, side.structure, side.values)
     is_merged = False
-    for layer in target.structure.layers if candidates else ():
+    for layer in side.structure.layers if candidates else ():
         if not layer.is_open:
             values.derive(layer)
-        for atom in candidates.intersection(layer.atoms) if id(layer) in fixed else ():
+        for atom in candidates.intersection(layer.atoms) if id(layer) not in left_alone else ():
             node = values[atom]
             for _ in range(_TRIES):
-                if abs(node) in known or (partner := classes.partner(target.values[atom])) is None:
+                if abs(node) in known or (partner := classes.partner(side.values[atom])) is None:
                     break
                 differ = [circuit.all([node, -partner]), circuit.all([-node, partner])]
                 found = None
@@ -84,4 +93,4 @@ def sweep(
                 if found is None:
                     break
                 classes.observe(found[0])
-    return values if is_merged else None
+    return values if is_merged else side.values
