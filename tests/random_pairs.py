@@ -24,9 +24,12 @@ class Rule(NamedTuple):
     body: tuple
     choice: bool = False
     cost: tuple = ()  # weight, priority and tag of a weak constraint
+    edge: tuple = ()
 
     def __str__(self):
         body = ", ".join(map(str, self.body)) or "#true"
+        if self.edge:
+            return "#edge ({},{}) : {}.".format(*self.edge, body)
         if self.cost:
             return ":~ {}. [{}@{},{}]".format(body, *self.cost)
         head = "; ".join(self.head)
@@ -50,6 +53,8 @@ class Program:
             self.add_loop()
         if rng.random() < 0.3:
             self.rules += [self.weak_constraint() for _ in range(rng.randint(1, 3))]
+        if rng.random() < 0.15:
+            self.rules += [self.edge() for _ in range(rng.randint(2, 4))]
 
     def __str__(self):
         lines = [f"#external {atom}. [{value}]" for atom, value in self.externals.items()]
@@ -86,6 +91,9 @@ class Program:
     def weak_constraint(self):
         cost = (self.rng.choice((-1, 1, 1, 2)), self.rng.randint(0, 2), self.rng.randint(0, 2))
         return Rule((), self.body(1), cost=cost)
+
+    def edge(self):
+        return Rule((), self.body(0), edge=tuple(self.rng.choices((1, 1, 2, 2, 3), k=2)))
 
     def add_loop(self):
         """Close a positive loop, which under a disjunction is a head cycle."""

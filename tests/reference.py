@@ -23,6 +23,7 @@ class GroundProgram(clingo.Observer):
         self.rules = []
         self.externals = {}
         self.costs = []
+        self.edges = []
 
     def rule(self, choice, head, body):
         literals = set(body)
@@ -42,7 +43,7 @@ class GroundProgram(clingo.Observer):
         self.costs += [(priority, literal, weight) for literal, weight in literals]
 
     def acyc_edge(self, node_u, node_v, condition):
-        raise NotImplementedError("#edge")
+        self.edges.append((node_u, node_v, condition))
 
     def close(self):
         """Turn the externals that no rule defines into facts and choices."""
@@ -69,9 +70,11 @@ def best_costs(text, visible_names):
     priorities = sorted({priority for priority, _, _ in program.costs}, reverse=True)
     best = {}
     for model in stable_models(program.rules):
+        if _has_cycle(program.edges, model):
+            continue
         cost = dict.fromkeys(priorities, 0)
         for priority, literal, weight in program.costs:
-            if (model >> abs(literal) & 1) == (literal > 0):
+            if _holds(literal, model):
                 cost[priority] += weight
         shown = frozenset(name for name, atom in visible if model >> atom & 1)
         vector = tuple(cost.values())
@@ -149,6 +152,17 @@ def _has_smaller_model(reduct, model):
         forced = sum({head for head in violated if head.bit_count() == 1})
         stack += [subset | atoms for atoms in ([forced] if forced else _singletons(violated[0]))]
     return False
+
+
+def _holds(literal, model):
+    return (model >> abs(literal) & 1) == (literal > 0)
+
+
+def _has_cycle(edges, model):
+    paths = {(u, v) for u, v, condition in edges if all(_holds(x, model) for x in condition)}
+    for _ in edges:
+        paths |= {(u, w) for u, v in paths for other, w in paths if v == other}
+    return any(u == v for u, v in paths)
 
 
 def _group(weighted_atoms):

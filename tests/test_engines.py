@@ -129,12 +129,27 @@ def test_enumeration_finds_a_difference_without_finishing():
     assert (result.verdict, result.witness.only_in) == ("different", "left")
 
 
-def test_the_proof_declines_edges_and_auto_falls_back():
-    left = "{ a; b }. #edge (1,2) : a. #edge (2,1) : b."
-    assert newground.check(left, "{ a; b }.", engine="prove").verdict == "undecided"
-    assert newground.check(left, "{ a; b }.").witness.atoms == ["a", "b"]
-    many = "{ c(1..13) }."
-    assert newground.check(left, "{ a; b } 1.", many).answer_sets["left"] == 3 * 2**13
+ACYCLIC = "#edge (X,Y) : e(X,Y)."
+
+
+@pytest.mark.parametrize(
+    ("right", "verdict"),
+    [
+        ("used(X,Y) :- e(X,Y). #edge (n(X),n(Y)) : used(X,Y).", "equivalent"),
+        (ACYCLIC + ":- e(X,Y), e(Y,X).", "equivalent"),
+        ("#edge (X,Y) : e(X,Y), (X,Y) != (29,30).", "different"),
+        (":- e(X,Y), e(Y,X).", "different"),
+    ],
+)
+def test_the_proof_decides_edges(right, verdict):
+    graphs = "{ e(X,Y) } :- X = 1..30, Y = 1..30, X != Y."
+    assert newground.check(ACYCLIC, right, graphs, engine="prove", timeout=100).verdict == verdict
+
+
+def test_auto_enumerates_what_the_proof_declines():
+    left = "#external e. [free] e; f :- e. { c(1..13) }. #show c/1."
+    assert newground.check(left, left + "h.", engine="prove").verdict == "undecided"
+    assert newground.check(left, left + "h.").answer_sets["left"] == 2**13
 
 
 @pytest.mark.parametrize("engine", ENGINES)

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from newground.equivalence.ground import Ground
+from newground.equivalence.proof.acyclicity import with_edge_rules
 from newground.equivalence.proof.circuit import FALSE, TRUE, Circuit
 from newground.equivalence.proof.structure import Condition, Layer, Structure
 from newground.equivalence.proof.valuation import Valuation
@@ -31,10 +32,10 @@ class Side:
     """One program, with its visible and open atoms as the circuit's inputs."""
 
     def __init__(self, ground: Ground, circuit: Circuit, task: Task) -> None:
-        self.ground = ground
+        self.ground = with_edge_rules(ground)
         self.circuit = circuit
         self._task = task
-        self.structure = Structure(ground, task)
+        self.structure = Structure(self.ground, task)
         self.values = Valuation(circuit, self.structure)
         self.open_atoms = [
             a for layer in self.structure.layers if layer.is_open for a in layer.atoms

@@ -7,7 +7,6 @@ from typing import NamedTuple
 from newground.equivalence.ground import Ground
 from newground.equivalence.proof.externals import live_externals
 from newground.equivalence.solving import Task
-from newground.errors import Undecided
 from newground.syntax import aspif
 from newground.syntax.aspif import GroundRule
 from newground.syntax.graphs import components
@@ -63,8 +62,6 @@ class Structure:
         ]
 
     def _read(self, ground: Ground, statements: bytes) -> Iterator[GroundRule]:
-        if aspif.has(ground.statements, aspif.EDGE):
-            raise Undecided("the proof does not model #edge; use --engine enumerate")
         externals = live_externals(ground)
         for index, rule in enumerate(aspif.rules(statements)):
             if not index % 1024:
