@@ -71,12 +71,39 @@ def test_a_hollow_pass_says_so():
     assert "not compared: b/0" in check("asp 1 0 0\n4 1 a 0\n0\n", "a. b.").warnings[0]
 
 
-@pytest.mark.parametrize("left", ["#show. #show 7.", "asp 1 0 0\n4 1 7 0\n0\n"])
+@pytest.mark.parametrize("left", ["#show 7.", "asp 1 0 0\n4 1 7 0\n4 1 a 0\n0\n"])
 def test_shown_terms_are_never_dropped_unseen(left):
     assert "shown terms" in check(left, "a.").message
     assert check(left, "a.").verdict == "error"
-    assert check(left, "#show 7.")
     assert check(left, "#show 8.").verdict == "different"
+
+
+TOTAL = "{ pick(1..3) }. total(S) :- S = #sum{ X : pick(X) }."
+
+
+@pytest.mark.parametrize(
+    ("right", "verdict"),
+    [
+        (TOTAL + "helper.", "equivalent"),
+        (TOTAL.replace("#sum", "#count"), "different"),
+        (TOTAL.replace("total", "cost"), "error"),
+    ],
+)
+@pytest.mark.parametrize("part", ["base", "step(t)"])
+def test_a_side_without_shows_is_held_to_the_left_terms(right, verdict, part):
+    left = f"{TOTAL} #show pick/1. #program {part}. #show cost(S) : total(S), not pick(4)."
+    parts = ["step(1)"] * (part != "base")
+    assert check(left, right, parts=parts).verdict == verdict
+    assert check(left, right, parts=parts, project=["pick/1"])
+
+
+def test_kept_programs_show_the_left_terms(cli, write, tmp_path):
+    left = write("left.lp", "a(1). #show. #show t(X) : a(X).")
+    assert (
+        cli("check", left, write("right.lp", "a(2)."), "--keep", tmp_path / "kept").returncode == 1
+    )
+    (kept,) = (tmp_path / "kept").rglob("right.lp")
+    assert "#show. #show t(X) : a(X)." in " ".join(kept.read_text().split())
 
 
 @pytest.mark.parametrize("instance", PAIRS, ids=lambda path: path.parent.name)

@@ -17,10 +17,9 @@ from newground.syntax import aspif
 from newground.syntax.directives import SCRIPT, SHOW_SIGNATURE, SHOW_TERM, Signature, show_only
 from newground.syntax.gringo import Grounder
 from newground.syntax.messages import NO_THEORY
-from newground.syntax.program import NAME, Program
+from newground.syntax.program import NAME, Program, names_in
 from newground.syntax.scratch import path_of, scratch_file
 
-_WORD = re.compile(NAME)
 _ATOM = re.compile(rf"(-?{NAME})(?:\((.*)\))?$".encode())
 # A colon in a head that has no braces: a condition in a disjunction.
 _HEAD_CONDITION = re.compile(r"(?:\A|(?<!\.)\.(?!\.)|\])(?:[^.:{#\[]++|\.\.)*+:(?![-~])")
@@ -91,7 +90,7 @@ class Grounding:
 
     @cached_property
     def _words(self) -> set[str]:
-        return set(_WORD.findall(self.program.code))
+        return names_in(self.program.code)
 
     @cached_property
     def _written(self) -> set[Signature]:
@@ -111,8 +110,8 @@ class Grounding:
         except (NewgroundError, RecursionError):  # a deep term; a warning is not worth the verdict
             return []
         return [
-            f"{self.program.locate_line(rule.line)}: clingo can ground a recursive condition in "
-            "a disjunction wrongly; the verdict is about what clingo computes"
+            f"{self.program.locate_line(rule.line)}: clingo can ground a recursive conditional "
+            "literal in a disjunction wrongly; the verdict is about what clingo computes"
             for rule in dependencies.rules
             if dependencies.has_recursive_head_condition(rule)
         ]

@@ -15,6 +15,7 @@ from newground.equivalence.projection import (
     named_predicates,
     predicate_projection,
     shown_projection,
+    with_left_shows,
 )
 from newground.equivalence.witness import confirm
 from newground.errors import NewgroundError
@@ -55,6 +56,8 @@ class Judge:
         comparison = self._comparison
         refuse_shared_includes(self._left, right)
         right = with_constants(right, comparison.constants)
+        if not self._ignore_show:
+            right = with_left_shows(self._left, right, comparison)
         try:
             listing, ground, projection = self._ground(right)
             whole = grounds = listing.ground, ground

@@ -51,7 +51,7 @@ def _sensitivities(rule: Rule, dependencies: Dependencies, live: set[Signature])
     elif contains((rule.head, rule.body), Kind.CALL):
         yield "calls a script, which may fail on other values"
     elif dependencies.has_recursive_head_condition(rule):
-        yield "has a recursive condition in a disjunction, which clingo can ground wrongly"
+        yield "has a recursive conditional literal in its head, which clingo can ground wrongly"
     elif invents_values(rule, dependencies):
         yield "invents values by recursion, so that grounding might not end after rewriting"
 

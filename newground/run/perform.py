@@ -8,7 +8,7 @@ from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, Any
 
 from newground.equivalence import Judge
-from newground.equivalence.projection import compares_as_shown
+from newground.equivalence.projection import compares_as_shown, with_left_shows
 from newground.errors import NewgroundError
 from newground.options import Comparison, strategy_of
 from newground.results import Result, refusal
@@ -51,7 +51,11 @@ def _perform(check: Check) -> Result:
 
         _keep(check, None, True)
         right, log = run_tool(right, check.comparison.constants)
-    _keep(check, right, compares_as_shown(check.left, right, check.comparison))
+    if check.keep:
+        shown = right
+        with suppress(NewgroundError):  # which the check itself reports
+            shown = with_left_shows(check.left, right, check.comparison)
+        _keep(check, shown, compares_as_shown(check.left, shown, check.comparison))
     try:
         return _compare(Judge(check.left, check.comparison), check, right)
     except NewgroundError as error:

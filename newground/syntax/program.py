@@ -10,6 +10,7 @@ from newground.syntax.lexing import LexicalError, blank, scan
 
 NAME = r"[_']*[a-z][\w']*"
 GENERATED = "<generated>"
+_WORD = re.compile(rf"(?<![\w'#])(?!not\b(?!'))({NAME})")
 _ASPIF = re.compile(r"asp \d+ \d+ \d+")
 
 
@@ -86,6 +87,11 @@ class Program(NamedTuple):
         return self._replace(
             text="".join(text) + self.text[position:], code="".join(code) + self.code[position:]
         )
+
+
+def names_in(code: str) -> set[str]:
+    """The names of predicates, functions and constants, among other words."""
+    return set(_WORD.findall(code))
 
 
 def _place(name: str, line: int) -> str:

@@ -17,9 +17,9 @@ _SATISFIABILITY_CONFLICTS = 2000
 def prove(left: Ground, right: Ground, task: Task) -> Outcome:
     try:
         return _prove(left, right, task)
-    except (OverflowError, RuntimeError) as error:
+    except (OverflowError, RuntimeError):
         raise Undecided(
-            f"the proof exceeds clasp's range ({error}); use --engine enumerate"
+            "the proof exceeds clasp's range, as with sums beyond 32 bits; use --engine enumerate"
         ) from None
 
 
