@@ -180,6 +180,30 @@ def test_a_scaled_threshold_is_reached(old, new, instance):
     assert smallest(f"big :- w(W), {old}.", f"big :- w(W), {new}.", "w/1") == instance
 
 
+@pytest.mark.parametrize(
+    ("shared", "old", "new", "instance"),
+    [
+        ("limit(10).", "limit(M), X > M", "limit(M), X > M, X != 11", "p(11)"),
+        (
+            "limit(10;20).",
+            "limit(M), X > M",
+            "limit(M), X > M, X < 0",
+            ("p(11)", "p(19)", "p(20)", "p(21)"),
+        ),
+        ("base(10). limit(B*3) :- base(B).", "limit(M), X > M", "limit(M), X >= M", "p(30)"),
+        ("base(8;9). limit(B*7) :- base(B).", "limit(M), X < M", "limit(M), X <= M", "p(63)"),
+        ("limit(-240).", "limit(M), X*12 > M", "limit(M), X*12 >= M", "p(-20)"),
+        ("special(40).", "special(X+1)", "special(X+1), X < X", "p(39)"),
+        ("", "X = 10..12", "X = (10;12)", "p(11)"),
+        ("", "X != 1, X != 2", "X > 2", "p(0)"),
+        ("known(1;2;3).", "known(X)", "X = X", ("p(0)", "p(4)")),
+    ],
+)
+def test_a_bound_from_another_rule_is_reached(shared, old, new, instance):
+    found = smallest(*(f"{shared} q :- p(X), {body}." for body in (old, new)), "p/1")
+    assert found in (instance if isinstance(instance, tuple) else (instance,))
+
+
 def test_a_parameter_of_a_part_is_no_value():
     program = "#program step(t). q(X,t) :- p(X)."
     assert find(program, program, "p/1", parts=("step(1)",)).covered.terms == ()

@@ -3,9 +3,7 @@
 from collections.abc import Sequence
 
 from newground.errors import NewgroundError
-from newground.syntax.directives import (
-    Signature,
-)
+from newground.syntax.directives import Signature
 from newground.syntax.program import Program
 from newground.syntax.rules import External, Rule, defined_predicates, predicates_in
 

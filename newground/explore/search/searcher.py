@@ -11,11 +11,17 @@ from clingo import Symbol, SymbolType
 from newground.equivalence import Judge
 from newground.errors import Undecided
 from newground.explore.search.assumptions import assumed_rules
+from newground.explore.search.derived import DerivedFacts
 from newground.explore.search.inputs import check_inputs, externals_depend_on
 from newground.explore.search.problem import Domain, Facts, Finding, Problem
 from newground.explore.search.shapes import filled, input_shapes
 from newground.explore.search.space import Bound, Space
-from newground.explore.search.values import constant_values, given_value, mentioned_values
+from newground.explore.search.values import (
+    constant_values,
+    given_value,
+    mentioned_values,
+    with_neighbours,
+)
 from newground.results import Result
 from newground.run import worker
 from newground.run.checks import Check
@@ -58,8 +64,11 @@ class _Searcher:
         values = mentioned_values(assumed, {}).union(map(given_value, problem.values))
         for program, own, defined in zip(programs, rules, constants, strict=True):
             names = {clingo.Function(n) for each in parameters(program).values() for n in each}
-            values |= mentioned_values([r for r in own if r.in_base], defined)
-            values |= mentioned_values([r for r in own if not r.in_base], defined) - names
+            derived = DerivedFacts(program, problem.comparison)
+            seen = [*own, *derived.filled_in(own)]
+            values |= mentioned_values([r for r in seen if r.in_base], defined)
+            values |= mentioned_values([r for r in seen if not r.in_base], defined) - names
+            values |= with_neighbours(map(clingo.Number, derived.integers()))
         self._integers = {each.number for each in values if each.type == SymbolType.Number}
         self._terms = tuple(str(each) for each in sorted(values) if each.type != SymbolType.Number)
         self._shapes = input_shapes([*rules[0], *rules[1], *assumed], problem.inputs)

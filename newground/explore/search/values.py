@@ -25,7 +25,7 @@ from newground.syntax.terms import (
 )
 
 _DEFINITION = re.compile(rf"#const ({NAME})")
-_SIGNS = (constant(-1), constant(0))
+_ANY_SIGN = constant("any sign")
 _LARGEST = 2**31 - 1
 _FARTHEST_BIT = 15
 """Further out, a square would wrap around."""
@@ -53,17 +53,23 @@ def given_value(text: str) -> Symbol:
 
 
 def mentioned_values(rules: Sequence[Rule], constants: Mapping[str, str]) -> set[Symbol]:
-    """The ground terms, the neighbours of bounds, and -1 and 0 where numbers are computed with."""
-    values = set()
-    for term, is_bound in {pair for rule in rules for pair in _in_node(rule)}:
-        if (value := _evaluate(str(substitute(term, constants)))) is not None:
-            values.add(value)
-            if is_bound and value.type == SymbolType.Number and abs(value.number) < _LARGEST:
-                values.update(clingo.Number(value.number + step) for step in (-1, 1))
+    """The ground terms, where comparisons turn, and -1 and 0 where numbers are computed with."""
+    terms = {term for rule in rules for term in _in_node(rule)}
+    evaluated = (_evaluate(str(substitute(term, constants))) for term in terms - {_ANY_SIGN})
+    values = with_neighbours(value for value in evaluated if value is not None)
+    values.update(map(clingo.Number, (-1, 0) if _ANY_SIGN in terms else ()))
     for comparison in {each for rule in rules for each in _comparisons(rule)}:
         for left, right in pairwise(substitute(comparison.terms, constants)):
             values.update(map(clingo.Number, _turning_points(left, right)))
     return values
+
+
+def with_neighbours(given: Iterable[Symbol]) -> set[Symbol]:
+    """Any integer may reach a comparison in another rule, and be a bound there."""
+    values = set(given)
+    numbers = [each.number for each in values if each.type == SymbolType.Number]
+    around = (n + step for n in numbers if abs(n) < _LARGEST for step in (-1, 1))
+    return values.union(map(clingo.Number, around))
 
 
 def _comparisons(node: tuple[Any, ...]) -> Iterator[Comparison]:
@@ -106,15 +112,15 @@ def _evaluate(text: str) -> Symbol | None:
         return None
 
 
-def _in_node(node: tuple[Any, ...]) -> Iterator[tuple[Term, bool]]:
-    """Each term that an input value may meet, and whether the order against it matters."""
+def _in_node(node: tuple[Any, ...]) -> Iterator[Term]:
+    """Each term that an input value may meet."""
     match node:
         case Literal(atom):
             atoms = atom.arguments if atom.kind is Kind.POOL else (atom,)
             yield from _in_terms(term for each in atoms for term in each.arguments)
-        case Comparison(terms, relations):
+        case Comparison(terms):
             if contains(terms, Kind.VARIABLE):
-                yield from _in_terms(terms, not {"=", "!="}.issuperset(relations))
+                yield from _in_terms(terms)
         case Aggregate(function, elements, guards):
             bounds = [guard.term for guard in guards]
             if function in ("", "#count"):  # a constant bound then counts tuples, and is no value
@@ -122,7 +128,7 @@ def _in_node(node: tuple[Any, ...]) -> Iterator[tuple[Term, bool]]:
             else:
                 weights = [element.terms[0] for element in elements if element.terms]
                 yield from _in_weights(weights) if "sum" in function else _in_terms(weights)
-            yield from _in_weights(bounds, is_bound=True)
+            yield from _in_weights(bounds)
             yield from _in_node(elements)
         case Directive(_, terms):
             yield from _in_weights(terms[:2]) if node.is_weak_constraint else _in_terms(terms)
@@ -135,17 +141,17 @@ def _in_node(node: tuple[Any, ...]) -> Iterator[tuple[Term, bool]]:
                 yield from _in_node(child) if isinstance(child, tuple) else ()
 
 
-def _in_weights(terms: Sequence[Term], is_bound: bool = False) -> Iterator[tuple[Term, bool]]:
-    yield from _in_terms(terms, is_bound)
+def _in_weights(terms: Sequence[Term]) -> Iterator[Term]:
+    yield from _in_terms(terms)
     if contains(terms, Kind.VARIABLE):
-        yield from _in_terms(_SIGNS)
+        yield _ANY_SIGN
 
 
-def _in_terms(terms: Iterable[Term], is_bound: bool = False) -> Iterator[tuple[Term, bool]]:
+def _in_terms(terms: Iterable[Term]) -> Iterator[Term]:
     for term in terms:
         if not contains(term, Kind.VARIABLE, Kind.INTERVAL, Kind.POOL, Kind.CALL):
-            yield term, is_bound
+            yield term
         elif term.kind in (Kind.OPERATION, Kind.INTERVAL):
-            yield from _in_weights(term.arguments, is_bound)
+            yield from _in_weights(term.arguments)
         else:
-            yield from _in_terms(term.arguments, is_bound)
+            yield from _in_terms(term.arguments)

@@ -1,0 +1,45 @@
+"""What a program derives with no instance: limits and tables that its rules measure inputs by."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+
+import clingo
+
+from newground.equivalence.grounding import Grounding
+from newground.options import Comparison
+from newground.syntax.program import Program
+from newground.syntax.rules import Literal, Rule
+from newground.syntax.terms import Kind, Term, constant, transform
+
+_INTEGER = re.compile(rb'"(?:[^"\\]|\\.)*"|[(,](-?\d+)')
+
+
+class DerivedFacts:
+    def __init__(self, program: Program, comparison: Comparison) -> None:
+        grounding = Grounding(program, comparison, as_shown=False, predicates=None)
+        grounding.ground()
+        self._by_name: dict[str, list[bytes]] = defaultdict(list)
+        for fact in grounding.project(None).facts:
+            self._by_name[fact.partition(b"(")[0].decode()].append(fact)
+
+    def integers(self) -> Iterator[int]:
+        """Of a run of consecutive ones in a predicate, only the ends."""
+        for facts in self._by_name.values():
+            own = set(map(int, filter(None, _INTEGER.findall(b"".join(facts)))))
+            yield from (number for number in own if not own >= {number - 1, number + 1})
+
+    def filled_in(self, rules: Iterable[Rule]) -> Iterator[Rule]:
+        """The rules that read a predicate's only fact, such as `limit(M)`, with its values."""
+        for rule in rules:
+            values: dict[Term, Term] = {}
+            for atom in (x.atom for x in rule.body if isinstance(x, Literal)):
+                if len(facts := self._by_name.get(atom.name, [])) == 1:
+                    known = clingo.parse_term(facts[0].decode()).arguments
+                    values |= {
+                        term: constant(value.number)
+                        for term, value in zip(atom.arguments, known, strict=False)
+                        if term.kind is Kind.VARIABLE and value.type == clingo.SymbolType.Number
+                    }
+            if values:
+                yield transform(rule, values.get)
