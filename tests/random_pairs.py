@@ -111,10 +111,31 @@ class Program:
         return self.hidden[-1]
 
 
+class Recursion(Program):
+    """Loops over inputs that are chosen freely, so that few differences stay hidden."""
+
+    def __init__(self, rng):
+        self.rng, self.externals = rng, {}
+        self.visible, self.hidden = tuple("abcde"), list(HIDDEN[:2])
+        self.looping = rng.choice((["x", "y"], ["d", "e"], ["d", "x", "y"], ["d", "e", "x"]))
+        self.rules = [Rule(("a", "b", "c"), (), choice=True)]
+        for head, other in zip(self.looping, self.looping[1:] + self.looping[:1], strict=True):
+            self.rules.append(Rule((head,), (other, rng.choice("abc"))))
+            self.rules.append(self.rule() if rng.random() < 0.5 else Rule((head,), ("a", "b")))
+        self.rules += [Rule(("d",), ("x",)), Rule(("e",), ("y",))][rng.randint(0, 1) :]
+        self.rules += [self.weak_constraint() for _ in range(rng.choice((0, 0, 2, 3)))]
+
+    def head(self, size):
+        return tuple(self.rng.sample(self.looping, min(size, 2)))
+
+    def literal(self):
+        return self.rng.choice([*self.looping, *"abc", *(f"not {atom}" for atom in "abc")])
+
+
 def random_pair(seed):
     """Return two programs and the names of their visible atoms."""
     rng = Random(f"pair {seed}")
-    program = Program(rng)
+    program = Recursion(rng) if seed % 3 == 0 else Program(rng)
     left = str(program)
     if rng.random() < 0.85:
         for _ in range(rng.choice((1, 2, 3, 3))):
@@ -224,6 +245,22 @@ def change_cost(program, rule):
     return [rule._replace(cost=program.weak_constraint().cost)] if rule.cost else None
 
 
+def change_tag(program, rule):
+    """Equal tuples count once, so this matters only if their bodies can hold together."""
+    return [rule._replace(cost=(*rule.cost[:2], program.rng.randint(0, 2)))] if rule.cost else None
+
+
+def split_cost(program, rule):
+    """Under different tags. It is wrong if another rule has the tuple, or the cases overlap."""
+    if not rule.cost:
+        return None
+    atom = program.rng.choice(program.visible)
+    cases = atom, f"not {program.rng.choice((atom, atom, *program.visible))}"
+    tags = program.rng.choice(((8, 9), (9, 9), (rule.cost[2], 9)))
+    pairs = zip(cases, tags, strict=True)
+    return [Rule((), (*rule.body, x), cost=(*rule.cost[:2], tag)) for x, tag in pairs]
+
+
 def change_external(program, rule):
     if not program.externals:
         return None
@@ -240,5 +277,5 @@ def _with_sum(rule, change):
 TRANSFORMATIONS = (name_body, name_body, choice_to_negation, split_cases, add_subsumed, scale_sum)
 MUTATIONS = (
     *(drop_rule, add_rule, drop_literal, add_literal, flip_sign, toggle_choice),
-    *(shift_disjunction, shift_bound, change_cost, change_external),
+    *(shift_disjunction, shift_bound, change_cost, change_tag, split_cost, change_external),
 )

@@ -21,19 +21,19 @@ CHUNK = 250
 ENGINES = ("enumerate", "prove")
 
 
-@pytest.fixture(params=["as it comes", "merging at once"])
+@pytest.fixture(params=[0, 1, 2], ids=["as it comes", "induction", "merging"])
 def merging(request, monkeypatch):
-    """Small programs are never hard enough for the proof to merge atoms by itself."""
+    """Small programs are never hard enough for the proof to try its remedies by itself."""
     find = Inclusion._find
 
     def give_up_first(self, *arguments):
-        if not vars(self).get("has_given_up"):
-            self.has_given_up = True
+        self.attempts = vars(self).get("attempts", 0) + 1
+        if self.attempts <= request.param:
             raise GaveUp
         return find(self, *arguments)
 
-    if request.param == "merging at once":
-        monkeypatch.setattr(Inclusion, "_find", give_up_first)
+    monkeypatch.setattr(Inclusion, "_find", give_up_first)
+    if request.param:
         monkeypatch.setattr(sweeping, "_delicate", lambda side: set(side.structure.defining))
 
 
@@ -92,6 +92,38 @@ def test_a_decoupled_knapsack_is_decided(bound, verdict):
     assert (
         newground.check(items + "cap(1500)." + rules % ">", right, timeout=100).verdict == verdict
     )
+
+
+GRAPHS = r"node(1..30). { k(X,Y,1..2) } :- node(X), node(Y), (X*7+Y*3) \ 5 < 2. r(1)."
+
+
+@pytest.mark.parametrize("shows", ["", "#show k/3. :- node(X), not r(X)."], ids=["shown", "hidden"])
+@pytest.mark.parametrize(
+    ("right", "verdict"),
+    [
+        ("u(X,Y) :- k(X,Y,V). r(Y) :- r(X), u(X,Y).", "equivalent"),
+        ("s(X,Y) :- r(X), k(X,Y,V). r(Y) :- s(X,Y).", "equivalent"),
+        ("r(Y) :- node(Y), #count{ X : r(X), k(X,Y,V) } >= 1.", "equivalent"),
+        ("s(X,Y) :- r(X), k(X,Y,V), (X,Y,V) != (30,30-5,2). r(Y) :- s(X,Y).", "different"),
+        ("s(X,Y) :- r(X), k(X,Y,V). r(Y) :- s(X,Y). r(7) :- not not r(7), k(2,4,1).", "different"),
+    ],
+)
+def test_a_restructured_recursion_is_decided(right, verdict, shows):
+    left = "r(Y) :- r(X), k(X,Y,V)."
+    assert newground.check(left, right, GRAPHS + shows, timeout=100).verdict == verdict
+
+
+@pytest.mark.parametrize(("most", "verdict"), [(1, "equivalent"), (2, "different")])
+def test_costs_under_other_tuples_are_decided(most, verdict):
+    moves = f"{{ move(1..4,1..3,T) }} 1 :- T = 1..59. {{ move(1..4,1..3,60) }} {most}."
+    left, right = ":~ move(D,P,T). [1,T]", "moved(D,T) :- move(D,P,T). :~ moved(D,T). [1,D,T]"
+    assert newground.check(left, right, moves, timeout=100).verdict == verdict
+
+
+def test_a_decoupled_edge_is_decided():
+    left = "{ e(X,Y) : Y = 1..20, X != Y } = 1 :- X = 2..20. #edge (X,Y) : e(X,Y)."
+    right = newground.rewrite(f"#program rules. {left}", "rewriting-witness")
+    assert newground.check(left, right, timeout=100)
 
 
 def test_a_loop_through_a_weight_of_zero_makes_no_atoms_equal():

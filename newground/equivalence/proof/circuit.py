@@ -109,8 +109,14 @@ class Circuit:
             self.gates += [Loop(first, size, clauses)] * size
         return first
 
-    def is_threshold(self, literal: int) -> bool:
-        return isinstance(self.gates[abs(literal)], Threshold)
+    def is_opaque(self, literal: int) -> bool:
+        """Whether a solver cannot see by itself that two copies of this gate agree."""
+        return isinstance(self.gates[abs(literal)], Threshold | Loop)
+
+    def alternatives(self, literal: int) -> list[int]:
+        """The members of a disjunction; none for any other literal."""
+        gate = self.gates[-literal] if literal < 0 else None
+        return [-member for member in gate] if isinstance(gate, frozenset) else []
 
     def disjuncts(self, literals: Iterable[int]) -> Iterator[int]:
         """Literals of which one holds exactly if one of these does, split as far as possible."""
@@ -119,8 +125,7 @@ class Circuit:
             literal = stack.pop()
             if literal not in seen:
                 seen.add(literal)
-                gate = self.gates[-literal] if literal < 0 else None
-                if isinstance(gate, frozenset):
-                    stack += (-member for member in gate)
+                if members := self.alternatives(literal):
+                    stack += members
                 else:
                     yield literal

@@ -17,7 +17,8 @@ class Encoding:
     """Gates become rules on top of the program, which leave its answer sets as they are."""
 
     def __init__(self, side: Side, task: Task) -> None:
-        self._gates = side.circuit.gates
+        self._circuit, self._gates = side.circuit, side.circuit.gates
+        self._mismatches = side.mismatches
         self._task = task
         self._solver = Solver(side.ground, task, options=["--heuristic=Domain"])
         self._size = side.ground.size
@@ -33,13 +34,16 @@ class Encoding:
         self._literals[node] = literal
 
     def equate(self, pairs: Iterable[tuple[int, int]]) -> None:
-        """Say that each node is known to equal a literal of the program, in every answer set."""
+        """Say that each node is known to equal a literal of the program."""
         with self._solver.control.backend() as backend:
+            # The circuit takes it that there is no mismatch, and an answer set with one must stay.
+            matches = self._new_atom()
+            backend.add_rule([matches], [-literal for literal in self._mismatches])
             for node, literal in pairs:
                 own = self._literals.setdefault(abs(node), literal if node > 0 else -literal)
                 if (own := own if node > 0 else -own) != literal:
-                    backend.add_rule([], [own, -literal])
-                    backend.add_rule([], [-own, literal])
+                    backend.add_rule([], [matches, own, -literal])
+                    backend.add_rule([], [matches, -own, literal])
 
     @contextmanager
     def varied(self) -> Iterator[None]:
@@ -75,6 +79,11 @@ class Encoding:
         for atom, goal in zip(tries, goals, strict=True):
             backend.add_rule([], [atom, -self._literal(goal)])
             backend.add_heuristic(atom, HeuristicType.True_, 1, 0, [])
+        # What all goals need is then propagated once, and not for each.
+        failing = [set(self._circuit.alternatives(-goal)) for goal in goals]
+        for literal in set.intersection(*failing) if len(goals) > 1 else ():
+            if abs(literal) in self._literals:
+                backend.add_rule([], [is_asked, self._literal(literal)])
         return is_asked
 
     def _literal(self, literal: int) -> int:

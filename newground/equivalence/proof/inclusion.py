@@ -1,13 +1,15 @@
 """Search one program for an answer set that the other lacks, or has only at a higher cost."""
 
 from collections import deque
-from collections.abc import Generator, Iterator, Mapping
+from collections.abc import Generator, Iterable, Iterator, Mapping
 from functools import cached_property
 from typing import NamedTuple
 
 from newground.equivalence.ground import Visible, is_cheaper
 from newground.equivalence.proof.circuit import FALSE, TRUE
+from newground.equivalence.proof.costs import Costs
 from newground.equivalence.proof.encoding import Encoding
+from newground.equivalence.proof.induction import Induction, is_loop
 from newground.equivalence.proof.needs import needed_atoms
 from newground.equivalence.proof.sides import Group, Side
 from newground.equivalence.proof.sweeping import sweep
@@ -38,6 +40,8 @@ class Inclusion:
         self._strategies: set[tuple[Group, frozenset[int]]] = set()
         self._later_failures: dict[Group, int] = {}
         self._mismatches = {self._circuit.input(): literal for literal in source.mismatches}
+        self._costs = Costs(source, target)
+        self._is_hard = False
         self.is_satisfiable: bool | None = None
 
     @cached_property
@@ -48,6 +52,10 @@ class Inclusion:
         return encoding
 
     @cached_property
+    def _induction(self) -> Induction:
+        return Induction(self._source, self._target, self._encoding)
+
+    @cached_property
     def _oracle(self) -> Oracle:
         return Oracle(self._target.ground, self._task)
 
@@ -55,15 +63,12 @@ class Inclusion:
         """Return a projected answer set that shows the difference. Yields between steps."""
         questions, postponed = deque(self._first_questions()), deque[_Question]()
         size, conflicts = _FIRST_BATCH, _FIRST_CONFLICTS
-        is_swept = False
+        remedies = [False, True]  # the cheap one first
         while questions or postponed:
-            if postponed and not is_swept:
-                is_swept = True
-                with self._encoding.varied():
-                    merged = yield from sweep(self._source, self._target, self._encoding)
-                if self._adopt(*merged):
+            if postponed and remedies:
+                if (yield from self._simplify(only_loops=remedies.pop())):
                     questions, postponed = deque(self._first_questions()), deque()
-                    continue
+                continue
             if not questions:
                 questions += postponed
                 postponed.clear()
@@ -82,6 +87,7 @@ class Inclusion:
             else:
                 if found is None:
                     size = 2 * len(batch)
+                    self._never.update(nodes)
                 else:
                     true_nodes, model = found
                     questions.extendleft(reversed(batch))
@@ -93,6 +99,17 @@ class Inclusion:
             yield
         return None
 
+    def _simplify(self, only_loops: bool) -> Generator[None, None, bool]:
+        """Do what pays only for hard questions, and say whether the questions have changed."""
+        source, target, encoding = self._source, self._target, self._encoding
+        conditions = zip(target.structure.conditions, target.failures, strict=True)
+        is_new = only_loops and any(is_loop(c) and n not in self._never for c, n in conditions)
+        self._is_hard = True
+        with encoding.varied():
+            merged = yield from sweep(source, target, encoding, self._induction, only_loops)
+        is_new |= self._adopt(*merged)
+        return (yield from self._costs.find_sums(*merged, encoding)) or is_new
+
     def _adopt(self, source_values: Valuation, values: Valuation) -> bool:
         """Whether these values, which equal the old ones in each of its answer sets, are new."""
         is_new = values is not self._values
@@ -102,7 +119,7 @@ class Inclusion:
             self._encoding.equate(
                 (node, atom)
                 for atom, node in source_values.items()
-                if atom > 0 and node != old[atom] and self._circuit.is_threshold(node)
+                if atom > 0 and node != old[atom] and self._circuit.is_opaque(node)
             )
             failures = map(source_values.failure, self._source.structure.conditions)
             self._never.update(self._circuit.disjuncts(failures))
@@ -130,7 +147,8 @@ class Inclusion:
                 values = self._follow(
                     group, needed_atoms(self._circuit, self._target.structure, group, values)
                 )
-            yield from (_Question(node, group) for node in self._possible(group, values))
+            ways = self._possible(group, values, by_cases=self._is_hard)
+            yield from (_Question(node, group) for node in ways)
 
     def _follow(self, group: Group, strategy: Mapping[int, int]) -> Valuation:
         values = Valuation(self._circuit, self._target.structure, self._values)
@@ -138,27 +156,17 @@ class Inclusion:
             values.derive(layer, strategy)
         return values
 
-    def _possible(self, group: Group, values: Valuation) -> list[int]:
+    def _possible(self, group: Group, values: Valuation, by_cases: bool = False) -> list[int]:
         """The ways in which the group may fail under these values."""
-        failures = map(values.failure, group.conditions.values())
+        failures: Iterable[int] = map(values.failure, group.conditions.values())
         if values is self._target.values:
             failures = map(self._target.failures.__getitem__, group.conditions)
-        costlier = [self._costlier(values)] if group.has_cost else []
+        if by_cases:
+            pairs = zip(group.conditions.values(), failures, strict=True)
+            cases = self._induction.cases
+            failures = (x for c, n in pairs if n not in self._never for x in cases(c, n, values))
+        costlier = [self._costs.costlier(self._source_values, values)] if group.has_cost else []
         return [n for n in self._circuit.disjuncts([*failures, *costlier]) if n not in self._never]
-
-    def _costlier(self, values: Valuation) -> int:
-        """The target, under these values, costs more than the source."""
-        circuit, source, target = self._circuit, self._source, self._target.ground
-        node = FALSE
-        for priority in sorted(source.ground.objective.keys() | target.objective.keys()):
-            excess = [(values[x], weight) for x, weight in target.objective.get(priority, ())]
-            excess += (
-                (self._source_values[x], -w) for x, w in source.ground.objective.get(priority, ())
-            )
-            node = circuit.any(
-                [circuit.at_least(excess, 1), circuit.all([circuit.at_least(excess, 0), node])]
-            )
-        return node
 
     def _consult(self, model: set[int], failing: list[Group]) -> Visible | None:
         """Put a candidate to the target. If it is no witness, learn how the target did it."""

@@ -38,7 +38,7 @@ class Structure:
         used.update(ground.atoms.values(), ground.cost_atoms)
         rules += (GroundRule(False, (atom,), ()) for atom in sorted(facts & used))
         loops = self._positive_components(rules)
-        self._loop_of = {atom: loop for loop in loops for atom in loop}
+        self.loop_of = {atom: loop for loop in loops for atom in loop}
         self.rules = [each for rule in rules for each in self._shift(rule)]
         self.defining: dict[int, list[GroundRule]] = defaultdict(list)
         for rule in self.rules:
@@ -55,7 +55,7 @@ class Structure:
         self.layers = [Layer(atoms, self._is_open(atoms)) for atoms in components(edges)]
         """In an order in which each needs only those before it."""
         closed = {atom for layer in self.layers if not layer.is_open for atom in layer.atoms}
-        loops += (frozenset([atom]) for atom in visible if atom not in self._loop_of)
+        loops += (frozenset([atom]) for atom in visible if atom not in self.loop_of)
         self.conditions: list[Condition] = [
             *(r for r in self.rules if not r.is_choice and not (r.head and r.head[0] in closed)),
             *(loop for loop in loops if not loop <= closed),
@@ -91,7 +91,7 @@ class Structure:
         if (
             1 < width <= _MAX_SHIFTED
             and rule.weights is None
-            and len({self._loop_of[atom] for atom in rule.head}) == width
+            and len({self.loop_of[atom] for atom in rule.head}) == width
         ):
             for atom in rule.head:
                 others = (-other for other in rule.head if other != atom)

@@ -1,13 +1,20 @@
 """A program's atoms as circuit nodes, and the nodes that say that it rejects those values."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterator, Mapping
 
 from newground.equivalence.proof.circuit import FALSE, TRUE, Circuit, Clause
 from newground.equivalence.proof.fixpoint import least_fixpoint
 from newground.equivalence.proof.structure import Condition, Layer, Structure
 from newground.syntax.aspif import GroundRule
 
+Subset = Mapping[int, int]
+"""A set of true atoms: an atom is in it if it is true and its node here holds."""
 _NO_CHOICE: Mapping[int, int] = {}
+
+
+def _gate(rule: GroundRule, is_chosen: int) -> int:
+    """What the rule needs, besides its body, to derive a head atom."""
+    return is_chosen if rule.is_choice or rule.head[1:] else TRUE
 
 
 class Valuation(dict[int, int]):
@@ -27,9 +34,9 @@ class Valuation(dict[int, int]):
     def assign(self, atom: int, node: int) -> None:
         self[atom], self[-atom] = node, -node
 
-    def _body(self, rule: GroundRule, nodes: Iterable[int] | None = None) -> list[int]:
-        """Nodes whose conjunction is the body. `nodes` stand in for its literals."""
-        nodes = map(self.__getitem__, rule.body) if nodes is None else nodes
+    def _body(self, rule: GroundRule) -> list[int]:
+        """Nodes whose conjunction is the body."""
+        nodes = map(self.__getitem__, rule.body)
         if rule.weights is None:
             return list(nodes)
         return [self._circuit.at_least(zip(nodes, rule.weights, strict=True), rule.bound)]
@@ -45,8 +52,7 @@ class Valuation(dict[int, int]):
             (atom, rule, gate)
             for atom in layer.atoms
             for rule in self._structure.defining[atom]
-            if (gate := chosen.get(atom, FALSE) if rule.is_choice or rule.head[1:] else TRUE)
-            != FALSE
+            if (gate := _gate(rule, chosen.get(atom, FALSE))) != FALSE
         ]
         for atom in layer.atoms:
             self.assign(atom, chosen.get(atom, FALSE))
@@ -77,39 +83,51 @@ class Valuation(dict[int, int]):
         circuit = self._circuit
         if isinstance(condition, GroundRule):
             return circuit.all([*self._body(condition), *(self[-atom] for atom in condition.head)])
-        rules = self._structure.rules_for(condition)
-        if len(condition) == 1 and all(condition.isdisjoint(rule.body) for rule in rules):
-            (atom,) = condition
+        atom = next(iter(condition))
+        rules = self._structure.defining.get(atom, ())
+        if len(condition) == 1 and all(atom not in rule.body for rule in rules):
             supports = (
                 circuit.all([*self._body(rule), *(self[-h] for h in rule.head if h != atom)])
                 for rule in rules
             )
             return circuit.all([self[atom], -circuit.any(supports)])
-        return self._unfounded(condition, rules)
+        removed = self.guessed_subset(condition)
+        unsupported = (-node for node in self.supports(removed))
+        return circuit.all([self.has_any(removed), *unsupported])
 
-    def _unfounded(self, loop: frozenset[int], rules: list[GroundRule]) -> int:
-        """Some true atoms of the loop, at least one, have no support from outside their set.
-
-        The guesses are named after the loop's structure, so that a loop that both programs have
+    def guessed_subset(self, loop: frozenset[int]) -> Subset:
+        """The guesses are named after the loop's structure, so that a loop that both programs have
         gives both the same node. Sharing them is sound: a name belongs to one such question.
         """
-        circuit = self._circuit
         rank = {atom: i for i, atom in enumerate(sorted(loop, key=lambda a: (self[a], a)))}
-        shapes = frozenset(self._shape(rule, rank) for rule in rules)
-        name = circuit.named((tuple(self[atom] for atom in rank), shapes))
-        unfounded = {
-            atom: circuit.all([self[atom], circuit.guess(name, i)]) for atom, i in rank.items()
-        }
-        remains = {atom: circuit.all([self[atom], -unfounded[atom]]) for atom in rank}
-        unsupported = []
-        for rule in rules:
-            body = self._body(rule, (remains.get(x) or self[x] for x in rule.body))
-            is_affected = circuit.any(unfounded[atom] for atom in rule.head if atom in loop)
-            others = (
-                -(remains.get(atom) or self[atom]) for atom in rule.head if len(rule.head) > 1
-            )
-            unsupported.append(-circuit.all([is_affected, *body, *others]))
-        return circuit.all([circuit.any(unfounded.values()), *unsupported])
+        shapes = frozenset(self._shape(rule, rank) for rule in self._structure.rules_for(loop))
+        name = self._circuit.named((tuple(self[atom] for atom in rank), shapes))
+        return {atom: self._circuit.guess(name, i) for atom, i in rank.items()}
+
+    def with_dependents(self, subset: Subset, others: frozenset[int]) -> Subset:
+        """The set, and those of the `others` that cannot be derived without it."""
+        rest = self._without(subset)
+        rules = ((atom, rule) for atom in others for rule in self._structure.defining[atom])
+        clauses = [rest._clause(a, rule, _gate(rule, self[a]), others) for a, rule in rules]
+        derived = least_fixpoint(self._circuit, others, clauses)
+        return {**subset, **{atom: -node for atom, node in derived.items()}}
+
+    def has_any(self, subset: Subset) -> int:
+        return self._circuit.any(self._circuit.all([self[a], x]) for a, x in subset.items())
+
+    def supports(self, subset: Subset) -> Iterator[int]:
+        """For each rule, a node that says that it supports the set from outside."""
+        rest = self._without(subset)
+        for rule in self._structure.rules_for(list(subset)):
+            is_affected = self.has_any({a: subset[a] for a in rule.head if a in subset})
+            others = (-rest[atom] for atom in rule.head if len(rule.head) > 1)
+            yield self._circuit.all([is_affected, *rest._body(rule), *others])
+
+    def _without(self, subset: Subset) -> "Valuation":
+        """Negative literals keep their values, as in the reduct."""
+        rest = Valuation(self._circuit, self._structure, self)
+        rest.update((atom, self._circuit.all([self[atom], -x])) for atom, x in subset.items())
+        return rest
 
     def _shape(self, rule: GroundRule, rank: dict[int, int]) -> object:
         def label(literal: int) -> tuple[bool, int]:
