@@ -113,6 +113,15 @@ def test_a_restructured_recursion_is_decided(right, verdict, shows):
     assert newground.check(left, right, GRAPHS + shows, timeout=100).verdict == verdict
 
 
+@pytest.mark.parametrize(("also", "verdict"), [("X < Y", "equivalent"), ("X+1 < Y", "different")])
+def test_a_hidden_saturation_with_a_helper_is_decided(also, verdict):
+    uncolourable = """{ e(X,Y) } :- X = 1..16, Y = 1..16, X < Y. #show e/2.
+        c(X,1); c(X,2); c(X,3) :- X = 1..16. c(1..16,1..3) :- bad. :- not bad."""
+    left = "bad :- e(X,Y), c(X,C), c(Y,C)."
+    right = f"same(X,Y) :- c(X,C), c(Y,C), {also}. bad :- e(X,Y), same(X,Y)."
+    assert newground.check(left, right, uncolourable, timeout=100).verdict == verdict
+
+
 @pytest.mark.parametrize(("most", "verdict"), [(1, "equivalent"), (2, "different")])
 def test_costs_under_other_tuples_are_decided(most, verdict):
     moves = f"{{ move(1..4,1..3,T) }} 1 :- T = 1..59. {{ move(1..4,1..3,60) }} {most}."

@@ -63,10 +63,10 @@ class Inclusion:
         """Return a projected answer set that shows the difference. Yields between steps."""
         questions, postponed = deque(self._first_questions()), deque[_Question]()
         size, conflicts = _FIRST_BATCH, _FIRST_CONFLICTS
-        remedies = [False, True]  # the cheap one first
+        remedies = deque(self._simplify(only_loops) for only_loops in (True, False))
         while questions or postponed:
             if postponed and remedies:
-                if (yield from self._simplify(only_loops=remedies.pop())):
+                if (yield from remedies.popleft()):
                     questions, postponed = deque(self._first_questions()), deque()
                 continue
             if not questions:
@@ -141,14 +141,23 @@ class Inclusion:
         yield from (_Question(node, fixed) for node in self._mismatches)
         for group in self._target.groups:
             self._task.pace()
-            # The first strategy copies the source's atoms of the same name, if there are any.
-            values = self._values
-            if group is not fixed and self._target.namesakes.isdisjoint(group.open_atoms):
-                values = self._follow(
-                    group, needed_atoms(self._circuit, self._target.structure, group, values)
-                )
-            ways = self._possible(group, values, by_cases=self._is_hard)
+            ways = self._possible(group, self._first_values(group), by_cases=self._is_hard)
             yield from (_Question(node, group) for node in ways)
+
+    def _first_values(self, group: Group) -> Valuation:
+        """The first strategy copies the source's atoms of the same name, if there are any."""
+        target = self._target
+        if target.namesakes.issuperset(group.open_atoms):
+            return self._values
+        if target.namesakes.isdisjoint(group.open_atoms):
+            needed = needed_atoms(self._circuit, target.structure, group, self._values)
+            return self._follow(group, needed)
+        values = Valuation(self._circuit, target.structure, self._values)
+        for layer in group.layers:
+            values.derive(
+                layer._replace(atoms=[a for a in layer.atoms if a not in target.namesakes])
+            )
+        return values
 
     def _follow(self, group: Group, strategy: Mapping[int, int]) -> Valuation:
         values = Valuation(self._circuit, self._target.structure, self._values)

@@ -28,15 +28,19 @@ def is_loop(condition: Condition) -> TypeGuard[frozenset[int]]:
 class Induction:
     def __init__(self, source: Side, target: Side, encoding: Encoding) -> None:
         self._source, self._target, self._encoding = source, target, encoding
-        own = source.ground.atoms
-        self._visible = {atom: own[s] for s, atom in target.ground.atoms.items() if s in own}
-        self._source_visible = set(own.values())
+        self._source_visible = set(source.ground.atoms.values())
+        shared = {source.values[atom]: atom for atom in self._source_visible | source.namesakes}
+        self._same_atoms = {
+            atom: shared[target.values[atom]]
+            for atom in target.namesakes.union(target.ground.atoms.values())
+            if target.values[atom] in shared
+        }
 
     def cases(self, condition: Condition, failure: int, values: Valuation) -> list[int]:
         """Split the failure of a target's loop by the source's rule that supports the same set."""
         if not is_loop(condition):
             return [failure]
-        circuit, theirs = self._source.circuit, self._visible
+        circuit, theirs = self._source.circuit, self._same_atoms
         subset = values.guessed_subset(condition)
         removed = {theirs[atom]: node for atom, node in subset.items() if atom in theirs}
         ways = [*self._source_supports(removed), -self._source.values.has_any(removed)]
