@@ -1,4 +1,4 @@
-"""Run work side by side. gringo and clasp release the interpreter, so this uses a second core."""
+"""Run work side by side. clasp releases the interpreter, so this uses a second core."""
 
 import threading
 from collections.abc import Callable

@@ -142,6 +142,19 @@ def test_a_loop_through_a_weight_of_zero_makes_no_atoms_equal():
     assert newground.check("{ x; y }. seen :- y.", aspif, engine="prove")
 
 
+@pytest.mark.parametrize(
+    ("left", "right"),
+    [
+        ("{ a }. #show a/0.", "{ b }. #show b/0."),
+        ("{ a }. c. #show a/0. #show c/0.", "{ a }. c. #show a/0."),
+        ("{ a }. :~ a. [1]", "{ a }. :~ a. [2]"),
+    ],
+)
+def test_the_same_ground_rules_are_not_yet_the_same_program(left, right):
+    assert newground.check(left, right, engine="prove").verdict == "different"
+    assert newground.check(left, f"{left} % a comment", engine="prove")
+
+
 def test_a_proof_invents_no_count():
     result = newground.check("{ a(1..100) }.", "a(X) :- X = 1..100, not not a(X).")
     assert (result.verdict, result.engine) == ("equivalent", "prove")
@@ -226,5 +239,5 @@ def test_no_unstable_model_of_a_normal_program(engine):
 
 def test_the_proof_declines_an_external_in_a_disjunction():
     left = "#external b. [true] { c }. b; d :- c."
-    assert newground.check(left, left, engine="prove").verdict == "undecided"
+    assert newground.check(left, left + "h.", engine="prove").verdict == "undecided"
     assert newground.check(left, "{ c }. b; d :- c.")

@@ -48,6 +48,11 @@ class Ground:
         }
         return {priority: total for priority, total in sums.items() if total}
 
+    def is_same(self, other: "Ground") -> bool:
+        """As after renaming variables or moving comments."""
+        mine, theirs = ((g.statements, g.atoms, g.facts, g.objective) for g in (self, other))
+        return mine == theirs
+
     def extended(self, rules: Iterable[GroundRule], size: int) -> "Ground":
         return replace(
             self, statements=self.statements + b"".join(map(aspif.write, rules)), size=size

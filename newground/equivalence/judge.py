@@ -24,10 +24,6 @@ from newground.results import ONLY_SATISFIABILITY, UNSATISFIABLE, Result
 from newground.syntax.directives import with_constants
 from newground.syntax.program import Program
 from newground.syntax.reading import refuse_shared_includes
-from newground.threads import both
-
-_SMALL_TEXT = 1000
-_LARGE_NUMBER = re.compile(r"\d\d")
 
 
 class Judge:
@@ -105,13 +101,10 @@ class Judge:
         named = named_predicates(self._left, comparison, self._ignore_show)
         left = self._grounding or Grounding(self._left, comparison, as_shown, named)
         right = Grounding(program, comparison, as_shown, named)
-        if self._grounding is not None:
-            right.ground()
-        elif _looks_small(program):  # a thread would cost more than the grounding
+        # Not in two threads: they would fight over gringo's table of symbols.
+        if self._grounding is None:
             left.ground()
-            right.ground()
-        else:
-            both(left.ground, right.ground)
+        right.ground()
         if as_shown:
             projection = shown_projection(left, right)
         else:
@@ -152,8 +145,3 @@ class Judge:
         return (
             f"the same {count:,} {kind}s{costs}" if count > 1 else f"the same single {kind}{costs}"
         )
-
-
-def _looks_small(program: Program) -> bool:
-    is_short = len(program.text) < _SMALL_TEXT
-    return is_short and not _LARGE_NUMBER.search(program.code)

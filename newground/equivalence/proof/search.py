@@ -23,12 +23,16 @@ def prove(left: Ground, right: Ground, task: Task) -> Outcome:
         ) from None
 
 
-def _prove(left: Ground, right: Ground, task: Task) -> Outcome:
+def _inclusions(left: Ground, right: Ground, task: Task) -> list[Inclusion]:
     circuit = Circuit()
     first, second = Side(left, circuit, task), Side(right, circuit, task)
     first.evaluate(second)
     second.evaluate(first)
-    inclusions = [Inclusion(first, second, task), Inclusion(second, first, task)]
+    return [Inclusion(first, second, task), Inclusion(second, first, task)]
+
+
+def _prove(left: Ground, right: Ground, task: Task) -> Outcome:
+    inclusions = [] if left.is_same(right) else _inclusions(left, right, task)
     spent = {inclusion.search(): 0.0 for inclusion in inclusions}
     while spent:
         search = min(spent, key=spent.__getitem__)
