@@ -1,7 +1,8 @@
 """Search one program for an answer set that the other lacks, or has only at a higher cost."""
 
 from collections import deque
-from collections.abc import Generator, Iterable, Iterator, Mapping
+from collections.abc import Generator, Iterator, Mapping
+from contextlib import suppress
 from functools import cached_property
 from typing import NamedTuple
 
@@ -26,6 +27,8 @@ class _Question(NamedTuple):
 
     node: int
     group: Group
+    whole: int | None = None
+    """The failure of a loop that this is one case of."""
 
 
 class Inclusion:
@@ -84,6 +87,11 @@ class Inclusion:
                 else:
                     postponed += batch
                 size = max(len(batch) // 4, 1)
+                if (whole := batch[0].whole) and self._refutes(whole, 4 * conflicts):
+                    questions, postponed = (
+                        deque(q for q in each if q.whole != whole)
+                        for each in (questions, postponed)
+                    )
             else:
                 if found is None:
                     size = 2 * len(batch)
@@ -98,6 +106,13 @@ class Inclusion:
                         return visible
             yield
         return None
+
+    def _refutes(self, failure: int, conflicts: int) -> bool:
+        """Where two loops take different steps, the whole failure is easier than its cases."""
+        with suppress(GaveUp):
+            if self._find([failure], conflicts) is None:
+                self._never.add(failure)
+        return failure in self._never
 
     def _simplify(self, only_loops: bool) -> Generator[None, None, bool]:
         """Do what pays only for hard questions, and say whether the questions have changed."""
@@ -141,8 +156,15 @@ class Inclusion:
         yield from (_Question(node, fixed) for node in self._mismatches)
         for group in self._target.groups:
             self._task.pace()
-            ways = self._possible(group, self._first_values(group), by_cases=self._is_hard)
-            yield from (_Question(node, group) for node in ways)
+            values = self._first_values(group)
+            conditions = group.conditions.values() if self._is_hard else ()
+            loops = {values.failure(loop): loop for loop in filter(is_loop, conditions)}
+            for node in self._possible(group, values):
+                if node in loops:
+                    cases = self._induction.cases(loops[node], node, values)
+                    yield from (_Question(x, group, node) for x in cases if x not in self._never)
+                else:
+                    yield _Question(node, group)
 
     def _first_values(self, group: Group) -> Valuation:
         """The first strategy copies the source's atoms of the same name, if there are any."""
@@ -165,15 +187,11 @@ class Inclusion:
             values.derive(layer, strategy)
         return values
 
-    def _possible(self, group: Group, values: Valuation, by_cases: bool = False) -> list[int]:
+    def _possible(self, group: Group, values: Valuation) -> list[int]:
         """The ways in which the group may fail under these values."""
-        failures: Iterable[int] = map(values.failure, group.conditions.values())
+        failures = map(values.failure, group.conditions.values())
         if values is self._target.values:
             failures = map(self._target.failures.__getitem__, group.conditions)
-        if by_cases:
-            pairs = zip(group.conditions.values(), failures, strict=True)
-            cases = self._induction.cases
-            failures = (x for c, n in pairs if n not in self._never for x in cases(c, n, values))
         costlier = [self._costs.costlier(self._source_values, values)] if group.has_cost else []
         return [n for n in self._circuit.disjuncts([*failures, *costlier]) if n not in self._never]
 

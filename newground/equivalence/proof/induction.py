@@ -36,12 +36,10 @@ class Induction:
             if target.values[atom] in shared
         }
 
-    def cases(self, condition: Condition, failure: int, values: Valuation) -> list[int]:
+    def cases(self, loop: frozenset[int], failure: int, values: Valuation) -> list[int]:
         """Split the failure of a target's loop by the source's rule that supports the same set."""
-        if not is_loop(condition):
-            return [failure]
         circuit, theirs = self._source.circuit, self._same_atoms
-        subset = values.guessed_subset(condition)
+        subset = values.guessed_subset(loop)
         removed = {theirs[atom]: node for atom, node in subset.items() if atom in theirs}
         ways = [*self._source_supports(removed), -self._source.values.has_any(removed)]
         return [circuit.all([failure, way]) for way in ways]
