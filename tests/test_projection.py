@@ -97,6 +97,29 @@ def test_a_side_without_shows_is_held_to_the_left_terms(right, verdict, part):
     assert check(left, right, parts=parts, project=["pick/1"])
 
 
+@pytest.mark.parametrize(
+    ("left", "right", "name"),
+    [
+        ("{ q(1) }. #show. #show p(X) : q(X).", "{ q(1) }. p(1) :- not q(1).", "p"),
+        ("{ q(1) }. p(2). #show p/1. #show p(X) : q(X).", "{ q(1) }. p(2).", "p"),
+        ("{ p(1..2) }. #show. #show X : p(X), X < k.", "#const k=3. { p(1..9) }.", "k"),
+        ("#const g=3. a(3). #show. #show won : a(g).", "#const g=1. a(1).", "g"),
+        ("#const g=h. #const h=3. a(3). #show. #show g.", "#const g=h. #const h=1. a(3).", "g"),
+        ("{ a }. #show b : a.", "{ a }. b :- not a.", "b"),
+        ("a(1). #show. #show @f(X) : a(X).", "a(1).", "f"),
+    ],
+)
+def test_left_terms_that_may_mean_something_else_are_refused(left, right, name):
+    result = check(left, right)
+    assert result.verdict == "error"
+    assert f"and {name} may mean something else" in result.message
+
+
+def test_left_terms_carry_over_with_parameters_and_equal_constants():
+    left = "#const n=2. #show. #program step(t). { p(t) }. #show q(t,n) : p(t)."
+    assert check(left, "#const n = 2. #program step(k). { p(k) }.", parts=["step(1..2)"])
+
+
 def test_kept_programs_show_the_left_terms(cli, write, tmp_path):
     left = write("left.lp", "a(1). #show. #show t(X) : a(X).")
     assert (

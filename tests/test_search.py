@@ -204,6 +204,21 @@ def test_a_bound_from_another_rule_is_reached(shared, old, new, instance):
     assert found in (instance if isinstance(instance, tuple) else (instance,))
 
 
+@pytest.mark.parametrize(
+    "text",
+    [r"start(2). q(X) :- p(X), start(M), X > M, 12\(X-M) = 0.", r"q(X) :- p(X), X > 1\0."],
+)
+def test_a_remainder_by_zero_is_no_value(text):
+    assert smallest(text, text, "p/1") is None
+
+
+def test_a_table_adds_only_its_extremes_and_only_if_it_is_read():
+    text = "slot(T*15) :- T = 0..9. unread(T*1000) :- slot(T). q :- p(X), slot(X)."
+    integers = set(find(text, text, "p/1").covered.integers)
+    assert {0, 135} <= integers
+    assert integers.isdisjoint({30, 120, 135_000})
+
+
 def test_a_parameter_of_a_part_is_no_value():
     program = "#program step(t). q(X,t) :- p(X)."
     assert find(program, program, "p/1", parts=("step(1)",)).covered.terms == ()

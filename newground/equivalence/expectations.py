@@ -17,6 +17,7 @@ from newground.phrases import counted, listed
 from newground.syntax import aspif
 from newground.syntax.aspif import GroundRule
 from newground.syntax.directives import with_constants
+from newground.syntax.messages import evaluate
 from newground.syntax.program import Program
 
 _SURPLUS = 100_000
@@ -94,9 +95,7 @@ def _occurs(ground: Ground, patterns: list[str], where: str) -> Iterator[str]:
     is_satisfiable = _answer_set(ground) is not None
     for text in patterns:
         opening = f"expected {text} in {where} answer set, but"
-        try:
-            pattern = clingo.parse_term(_STRING_OR_BLANK.sub(lambda m: m[1] or _ANY, text))
-        except RuntimeError:
+        if (pattern := evaluate(_STRING_OR_BLANK.sub(lambda m: m[1] or _ANY, text))) is None:
             yield f"{opening} that is not an atom; write values, and _ for any term"
             continue
         if not is_satisfiable:  # a hollow case must not pass for want of answer sets

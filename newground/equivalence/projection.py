@@ -1,24 +1,15 @@
 """Decide what two programs are compared on."""
 
-import re
 from typing import NamedTuple
 
 from newground.equivalence.grounding import Grounding
+from newground.equivalence.shown_terms import lend_shows, needs_shows
 from newground.errors import NewgroundError
 from newground.options import Comparison
-from newground.syntax.directives import (
-    PART,
-    SHOW_SIGNATURE,
-    SHOW_TERM,
-    Signature,
-    extend,
-    parse_signature,
-    shown_signatures,
-)
-from newground.syntax.program import Program, names_in
+from newground.syntax.directives import Signature, parse_signature, shown_signatures
+from newground.syntax.program import Program
 
 SHOWN_TERMS = "shown terms"
-_SHOW_OR_PART = re.compile("|".join(each.pattern for each in (SHOW_SIGNATURE, SHOW_TERM, PART)))
 
 
 class Projection(NamedTuple):
@@ -36,24 +27,8 @@ def compares_as_shown(left: Program, right: Program, comparison: Comparison) -> 
 
 def with_left_shows(left: Program, right: Program, comparison: Comparison) -> Program:
     """A right side with no `#show` gets the left's, where they show more than predicates."""
-    if comparison.project is not None or compares_as_shown(left, right, comparison):
-        return right
-    terms = list(SHOW_TERM.finditer(left.code))
-    if not terms or shown_signatures(left) is None:  # then the terms follow from what is compared
-        return right
-    missing = names_in(_SHOW_OR_PART.sub("", left.code)) - names_in(right.code)
-    for term in terms:
-        if lacking := missing & names_in(term[0].removeprefix("#show")):
-            raise _needs_shows(left.locate(term.start()), right, f" and no {min(lacking)}")
-    statements = (left.text[slice(*match.span())] for match in _SHOW_OR_PART.finditer(left.code))
-    return extend(right, "\n".join(statements))
-
-
-def _needs_shows(place: str, right: Program, lack: str = "") -> NewgroundError:
-    return NewgroundError(
-        f"{place}: shown terms cannot be compared, since {right.name} has no #show "
-        f"statement{lack}; add its #show statements, or name predicates with --project"
-    )
+    is_settled = comparison.project is not None or compares_as_shown(left, right, comparison)
+    return right if is_settled else lend_shows(left, right)
 
 
 def shown_projection(left: Grounding, right: Grounding) -> Projection:
@@ -102,7 +77,7 @@ def predicate_projection(
     if left.program.has_empty_encoding:
         warnings.append(f"{left.program.name}: this has no statement, so little is compared")
     if (place := left.shown_term) and (left.program.is_aspif or not predicates):
-        raise _needs_shows(place, right.program)
+        raise needs_shows(place, right.program)
     return Projection(predicates, list(map(str, predicates)), warnings)
 
 

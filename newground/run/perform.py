@@ -54,7 +54,10 @@ def _perform(check: Check) -> Result:
     if check.keep:
         shown = right
         with suppress(NewgroundError):  # which the check itself reports
-            shown = with_left_shows(check.left, right, check.comparison)
+            left, shown = (
+                with_constants(p, check.comparison.constants) for p in (check.left, right)
+            )
+            shown = with_left_shows(left, shown, check.comparison)
         _keep(check, shown, compares_as_shown(check.left, shown, check.comparison))
     try:
         return _compare(Judge(check.left, check.comparison), check, right)

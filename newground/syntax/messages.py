@@ -7,7 +7,7 @@ from contextlib import contextmanager
 import clingo
 
 from newground.errors import NewgroundError
-from newground.syntax.program import Program
+from newground.syntax.program import Program, from_text
 
 _PLACE = re.compile(r"<(?:block|string)>:(\d+):(\d+)(?:-\d+(?::\d+)?)?")
 _ASPIF_PLACE = re.compile(r"(?:/dev/fd/\d+|[^\n]*\.aspif):(\d+)(?::[\d:-]*\d)?")
@@ -73,3 +73,16 @@ def atoms_of(facts: Program) -> list[clingo.Symbol]:
         control.add(facts.text)
         control.ground()
     return [atom.symbol for atom in control.symbolic_atoms]
+
+
+def evaluate(term: str) -> clingo.Symbol | None:
+    """The value of a ground term; None if it has none, as 1/0, or is no such term."""
+    try:
+        if "\\" not in term:
+            return clingo.parse_term(term, lambda *_: None)
+        # parse_term crashes on a remainder by zero.
+        (fact,) = atoms_of(from_text(f"v({term})."))
+        (value,) = fact.arguments
+    except (RuntimeError, NewgroundError, ValueError):
+        return None
+    return value

@@ -9,9 +9,10 @@ import clingo
 from newground.equivalence.grounding import Grounding
 from newground.options import Comparison
 from newground.syntax.program import Program
-from newground.syntax.rules import Literal, Rule
+from newground.syntax.rules import Literal, Rule, predicates_in
 from newground.syntax.terms import Kind, Term, constant, transform
 
+_FEW = 4
 _INTEGER = re.compile(rb'"(?:[^"\\]|\\.)*"|[(,](-?\d+)')
 
 
@@ -23,11 +24,12 @@ class DerivedFacts:
         for fact in grounding.project(None).facts:
             self._by_name[fact.partition(b"(")[0].decode()].append(fact)
 
-    def integers(self) -> Iterator[int]:
-        """Of a run of consecutive ones in a predicate, only the ends."""
-        for facts in self._by_name.values():
-            own = set(map(int, filter(None, _INTEGER.findall(b"".join(facts)))))
-            yield from (number for number in own if not own >= {number - 1, number + 1})
+    def integers(self, rules: Iterable[Rule]) -> Iterator[int]:
+        """Those of each predicate that the rules read; of a long table, only the extremes."""
+        for name in {each.name for rule in rules for each in predicates_in(rule.body)}:
+            found = _INTEGER.findall(b"".join(self._by_name.get(name, [])))
+            own = sorted(set(map(int, filter(None, found))))
+            yield from own if len(own) <= _FEW else (own[0], own[-1])
 
     def filled_in(self, rules: Iterable[Rule]) -> Iterator[Rule]:
         """The rules that read a predicate's only fact, such as `limit(M)`, with its values."""

@@ -68,7 +68,7 @@ class _Searcher:
             seen = [*own, *derived.filled_in(own)]
             values |= mentioned_values([r for r in seen if r.in_base], defined)
             values |= mentioned_values([r for r in seen if not r.in_base], defined) - names
-            values |= with_neighbours(map(clingo.Number, derived.integers()))
+            values |= with_neighbours(map(clingo.Number, derived.integers(own)))
         self._integers = {each.number for each in values if each.type == SymbolType.Number}
         self._terms = tuple(str(each) for each in sorted(values) if each.type != SymbolType.Number)
         self._shapes = input_shapes([*rules[0], *rules[1], *assumed], problem.inputs)

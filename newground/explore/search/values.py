@@ -10,7 +10,7 @@ import clingo
 from clingo import Symbol, SymbolType
 
 from newground.errors import NewgroundError
-from newground.syntax.messages import atoms_of
+from newground.syntax.messages import atoms_of, evaluate
 from newground.syntax.parsing import Statement, Verbatim
 from newground.syntax.program import NAME, from_text
 from newground.syntax.rules import Aggregate, Comparison, Directive, External, Literal, Rule
@@ -47,7 +47,7 @@ def constant_values(
 
 def given_value(text: str) -> Symbol:
     code = from_text(text, f"--value {text}").code
-    if "." in code or (value := _evaluate(text)) is None:
+    if "." in code or (value := evaluate(text)) is None:
         raise NewgroundError(f"--value {text}: give one term without variables, such as 7 or f(a)")
     return value
 
@@ -55,7 +55,7 @@ def given_value(text: str) -> Symbol:
 def mentioned_values(rules: Sequence[Rule], constants: Mapping[str, str]) -> set[Symbol]:
     """The ground terms, where comparisons turn, and -1 and 0 where numbers are computed with."""
     terms = {term for rule in rules for term in _in_node(rule)}
-    evaluated = (_evaluate(str(substitute(term, constants))) for term in terms - {_ANY_SIGN})
+    evaluated = (evaluate(str(substitute(term, constants))) for term in terms - {_ANY_SIGN})
     values = with_neighbours(value for value in evaluated if value is not None)
     values.update(map(clingo.Number, (-1, 0) if _ANY_SIGN in terms else ()))
     for comparison in {each for rule in rules for each in _comparisons(rule)}:
@@ -91,7 +91,7 @@ def _turning_points(left: Term, right: Term) -> set[int]:
         filled = transform(
             sides, lambda t: constant(f"({number})") if t.kind is Kind.VARIABLE else None
         )
-        difference = _evaluate("({})-({})".format(*filled))
+        difference = evaluate("({})-({})".format(*filled))
         return None if difference is None else (difference.number > 0) - (difference.number < 0)
 
     points: set[int] = set()
@@ -103,13 +103,6 @@ def _turning_points(left: Term, right: Term) -> set[int]:
             turn = steps[bisect_left(steps, True, key=lambda number: order(number) != first)]
             points.update((turn - 1, turn, turn + 1))
     return points
-
-
-def _evaluate(text: str) -> Symbol | None:
-    try:
-        return clingo.parse_term(text, lambda *_: None)
-    except RuntimeError:  # undefined, such as 1/0
-        return None
 
 
 def _in_node(node: tuple[Any, ...]) -> Iterator[Term]:
