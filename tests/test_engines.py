@@ -135,6 +135,16 @@ def test_a_decoupled_edge_is_decided():
     assert newground.check(left, right, timeout=100)
 
 
+@pytest.mark.usefixtures("merging")
+def test_merging_loses_no_answer_set_with_an_atom_that_the_other_side_lacks():
+    # With `h` merged and `m` taken to be false, the sums are one node. They differ if `m` holds.
+    left = """{ h; m }. :- h, not a. :- a, not h. t :- 2 { h; b; c; m }.
+        :- m, not a. :- m, b. :- m, c."""
+    shared = "{ a; b; c }. #show a/0. #show b/0. #show c/0. #show m/0."
+    result = newground.check(left, "t :- 2 { a; b; c }.", shared, engine="prove")
+    assert (result.verdict, result.witness and result.witness.atoms) == ("different", ["a", "m"])
+
+
 def test_a_loop_through_a_weight_of_zero_makes_no_atoms_equal():
     # { x }. a :- x. a :- b. b :- 1 { a = 0; y = 1 }. { y }. seen :- b.
     rules = "1 1 2 1 2 0 0|1 0 1 3 0 1 1|1 0 1 3 0 1 4|1 0 1 4 1 1 2 3 0 2 1|1 0 1 5 0 1 4"
@@ -181,6 +191,13 @@ def test_enumeration_finds_a_difference_without_finishing():
         timeout=60,
     )
     assert (result.verdict, result.witness.only_in) == ("different", "left")
+
+
+def test_enumeration_obeys_edges():
+    left = "{ a; b }. #edge (1,2) : a. #edge (2,1) : b."
+    assert newground.check(left, "{ a; b }.").witness.atoms == ["a", "b"]
+    result = newground.check(left, "{ a; b } 1.", "{ c(1..13) }.", engine="enumerate")
+    assert result.answer_sets["left"] == 3 * 2**13
 
 
 ACYCLIC = "#edge (X,Y) : e(X,Y)."

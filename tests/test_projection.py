@@ -71,10 +71,18 @@ def test_a_hollow_pass_says_so():
     assert "not compared: b/0" in check("asp 1 0 0\n4 1 a 0\n0\n", "a. b.").warnings[0]
 
 
-@pytest.mark.parametrize("left", ["#show 7.", "asp 1 0 0\n4 1 7 0\n4 1 a 0\n0\n"])
-def test_shown_terms_are_never_dropped_unseen(left):
+@pytest.mark.parametrize(
+    ("left", "same"),
+    [
+        ("#show 7.", "#show 7."),
+        ("asp 1 0 0\n4 1 7 0\n0\n", "#show 7."),
+        ("asp 1 0 0\n4 1 7 0\n4 1 a 0\n0\n", "a. #show 7."),
+    ],
+)
+def test_shown_terms_are_never_dropped_unseen(left, same):
     assert "shown terms" in check(left, "a.").message
     assert check(left, "a.").verdict == "error"
+    assert check(left, same)
     assert check(left, "#show 8.").verdict == "different"
 
 
