@@ -39,8 +39,8 @@ def command(
     """Check that two programs have the same answer sets.
 
     LEFT and RIGHT (text or aspif) are compared once on each INSTANCE, which is a file or a folder
-    of them. If both have #show statements, what they show is compared; otherwise the predicates
-    that LEFT shows, which are all of its predicates if it has no #show.
+    of them. If both have #show statements, what they show is compared; otherwise what LEFT shows,
+    which is all of its predicates if it has no #show.
     """
     comparison = shared.comparison_of(options)
     batches = plan_comparison(left, right, instances, extras, comparison, shared.repeated(options))
