@@ -34,7 +34,7 @@ def _is_tiny(ground: Ground) -> bool:
 
 
 def decide(left: Listing, right: Ground, engine: Engine, patience: float | None = None) -> Outcome:
-    """The engines run in threads, so that this one stays open to Ctrl-C.
+    """Except on tiny programs, the engines run in threads, so that this one stays open to Ctrl-C.
 
     Raises `TimeoutError` once they have all run for `patience` seconds.
     """

@@ -14,7 +14,7 @@ from newground.syntax.directives import (
 )
 from newground.syntax.program import Program, names_in
 
-_SHOW_OR_PART = re.compile("|".join(each.pattern for each in (SHOW_SIGNATURE, SHOW_TERM, PART)))
+_SHOW_OR_PART = "|".join(each.pattern for each in (SHOW_SIGNATURE, SHOW_TERM, PART))
 
 
 def lend_shows(left: Program, right: Program) -> Program:
@@ -22,12 +22,16 @@ def lend_shows(left: Program, right: Program) -> Program:
     if not (terms := list(SHOW_TERM.finditer(left.code))):
         return right
     shown = shown_signatures(left)
-    ours, theirs = names_in(_SHOW_OR_PART.sub("", left.code)), names_in(PART.sub("", right.code))
+    ours, theirs = (
+        names_in(re.sub(_SHOW_OR_PART, "", left.code)),
+        names_in(PART.sub("", right.code)),
+    )
     unlike = theirs - ours
     if shown is not None:
         unlike |= ours - theirs
-        if _definitions(left) != _definitions(right):
-            unlike.update(*map(names_in, _definitions(left) | _definitions(right)))
+        first, second = _definitions(left), _definitions(right)
+        if first != second:
+            unlike.update(*map(names_in, first | second))
     unlike.difference_update(*parameters(left).values())
     for term in terms:
         names = names_in(term[0])
@@ -41,7 +45,9 @@ def lend_shows(left: Program, right: Program) -> Program:
             raise needs_shows(left.locate(term.start()), right, cause)
     if shown is None:  # then the terms follow from what is compared
         return right
-    statements = (left.text[slice(*match.span())] for match in _SHOW_OR_PART.finditer(left.code))
+    statements = (
+        left.text[slice(*match.span())] for match in re.finditer(_SHOW_OR_PART, left.code)
+    )
     return extend(right, "\n".join(statements))
 
 

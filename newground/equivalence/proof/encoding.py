@@ -8,7 +8,7 @@ from clingo import Backend, HeuristicType
 
 from newground.equivalence.proof.circuit import TRUE, Gate, Guess, Loop, Threshold
 from newground.equivalence.proof.sides import Side
-from newground.equivalence.solving import Solver, Task
+from newground.equivalence.solving import GaveUp, Solver, Task
 
 _CONFLICTS_PER_GOAL = 10
 
@@ -17,7 +17,7 @@ class Encoding:
     """Gates become rules on top of the program, which leave its answer sets as they are."""
 
     def __init__(self, side: Side, task: Task) -> None:
-        self._circuit, self._gates = side.circuit, side.circuit.gates
+        self._circuit = side.circuit
         self._mismatches = side.mismatches
         self._task = task
         self._solver = Solver(side.ground, task, options=["--heuristic=Domain"])
@@ -70,6 +70,13 @@ class Encoding:
             return None
         return {node for node in nodes if self._literal(node) in model}, model
 
+    def refutes(self, goals: Sequence[int], conflicts: int) -> bool:
+        """Whether the solver shows within its budget that no goal ever holds."""
+        try:
+            return self.find(goals, [], [], conflicts) is None
+        except GaveUp:
+            return False
+
     def _pose(self, backend: Backend, goals: Sequence[int]) -> int:
         """Have the solver try the goals one by one. Left alone, it would wander among the rest."""
         is_asked, *tries = (self._new_atom() for _ in range(len(goals) + 1))
@@ -98,7 +105,7 @@ class Encoding:
         while stack:
             node = stack.pop()
             if node not in self._literals:
-                gate = self._gates[node]
+                gate = self._circuit.gates[node]
                 for member in (
                     range(gate.first, gate.first + gate.size) if isinstance(gate, Loop) else [node]
                 ):
@@ -107,7 +114,7 @@ class Encoding:
                 stack += map(abs, _inputs(gate))
         for node in pending:
             self._task.pace()
-            self._define(backend, [self._literals[node]], self._gates[node])
+            self._define(backend, [self._literals[node]], self._circuit.gates[node])
 
     def _define(self, backend: Backend, head: list[int], gate: Gate) -> None:
         literal = self._literal

@@ -2,7 +2,6 @@
 
 from collections import deque
 from collections.abc import Generator, Iterator, Mapping
-from contextlib import suppress
 from functools import cached_property
 from typing import NamedTuple
 
@@ -87,7 +86,9 @@ class Inclusion:
                 else:
                     postponed += batch
                 size = max(len(batch) // 4, 1)
-                if (whole := batch[0].whole) and self._refutes(whole, 4 * conflicts):
+                # Where two loops take different steps, the whole failure is easier than its cases.
+                if (whole := batch[0].whole) and self._encoding.refutes([whole], 4 * conflicts):
+                    self._never.add(whole)
                     questions, postponed = (
                         deque(q for q in each if q.whole != whole)
                         for each in (questions, postponed)
@@ -106,13 +107,6 @@ class Inclusion:
                         return visible
             yield
         return None
-
-    def _refutes(self, failure: int, conflicts: int) -> bool:
-        """Where two loops take different steps, the whole failure is easier than its cases."""
-        with suppress(GaveUp):
-            if self._find([failure], conflicts) is None:
-                self._never.add(failure)
-        return failure in self._never
 
     def _simplify(self, only_loops: bool) -> Generator[None, None, bool]:
         """Do what pays only for hard questions, and say whether the questions have changed."""

@@ -15,7 +15,6 @@ from newground.equivalence.proof.encoding import Encoding
 from newground.equivalence.proof.sides import Side
 from newground.equivalence.proof.structure import Condition, Layer
 from newground.equivalence.proof.valuation import Subset, Valuation
-from newground.equivalence.solving import GaveUp
 
 _CONFLICTS = 2000
 _LIKENESSES: list[Callable[[Symbol], Hashable]] = [str, lambda symbol: tuple(symbol.arguments)]
@@ -53,10 +52,7 @@ class Induction:
         only_target = values.with_dependents({atom: -n for atom, n in nodes.items()}, others)
         only_source = {theirs: -values[atom] for atom, theirs in pairs.items()}
         ways = [*values.supports(only_target), *self._source_supports(only_source)]
-        try:
-            if self._encoding.find(ways, [], [], _CONFLICTS) is not None:
-                return False
-        except GaveUp:
+        if not self._encoding.refutes(ways, _CONFLICTS):
             return False
         for atom, node in nodes.items():
             values.assign(atom, node)

@@ -2,9 +2,8 @@
 
 import re
 from collections.abc import Sequence
-from contextlib import suppress
 
-import clingo
+from clingo import SymbolType
 
 from newground.options import NO_GROUND, Strategy
 from newground.rewriting.aggregates.fold import fold_subsets, fold_value
@@ -15,6 +14,7 @@ from newground.rewriting.aggregates.unroll import ask_ahead, unroll, why_not_unr
 from newground.rewriting.domains import Domains
 from newground.rewriting.normalize import plain_guards
 from newground.rewriting.workspace import Workspace
+from newground.syntax.messages import evaluate
 from newground.syntax.rules import (
     Aggregate,
     BodyLiteral,
@@ -91,8 +91,9 @@ def _evaluate(guard: Guard) -> Guard:
     """Let clingo compute a bound such as `5-3`. A name is left alone: `-c` may change it."""
     text = str(guard.term)
     if guard.term.kind is Kind.OPERATION and not re.search(r"[^-+*()|\d]", text):
-        with suppress(RuntimeError):
-            return guard._replace(term=constant(clingo.parse_term(text, lambda *_: None).number))
+        value = evaluate(text)
+        if value is not None and value.type == SymbolType.Number:
+            return guard._replace(term=constant(value.number))
     return guard
 
 
