@@ -6,7 +6,7 @@ import warnings
 from collections.abc import Iterable, Mapping
 
 from newground.errors import NewgroundError
-from newground.options import Comparison, Costs, Engine, Strategy, strategy_of
+from newground.options import Comparison, Costs, Engine, Externals, Strategy, strategy_of
 from newground.report.text import describe
 from newground.results import Kept, Result, Witness, refusal
 from newground.run.checks import Check
@@ -36,6 +36,7 @@ def check(
     constants: Mapping[str, object] | None = None,
     parts: str | Iterable[str] = (),
     costs: Costs = "best",
+    externals: Externals = "all",
     allow_scripts: bool = False,
     explain: bool = True,
     timeout: float | None = None,
@@ -63,6 +64,7 @@ def check(
         parts=_several(parts),
         engine=engine,
         costs=costs,
+        externals=externals,
         allow_scripts=allow_scripts,
         explain=explain,
     )

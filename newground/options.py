@@ -8,7 +8,9 @@ from newground.errors import NewgroundError
 
 Engine = Literal["auto", "enumerate", "prove"]
 Costs = Literal["best", "optimal", "ignore"]
+Externals = Literal["all", "declared"]
 
+EXTERNALS = ("all", "declared")
 ENGINES = ("auto", "enumerate", "prove")
 COSTS = ("best", "optimal", "ignore")
 
@@ -89,6 +91,7 @@ class Comparison:
     parts: tuple[str, ...] = ()
     engine: Engine = "auto"
     costs: Costs = "best"
+    externals: Externals = "all"
     allow_scripts: bool = False
     explain: bool = True
 
@@ -96,6 +99,7 @@ class Comparison:
         for name, value, choices in (
             ("engine", self.engine, ENGINES),
             ("costs", self.costs, COSTS),
+            ("externals", self.externals, EXTERNALS),
         ):
             if value not in choices:
                 raise NewgroundError(f"unknown {name} {value!r}; choose from {', '.join(choices)}")

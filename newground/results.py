@@ -1,7 +1,7 @@
 """What a check found. Plain data, so that it can cross processes and be stored as JSON."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 from newground.errors import NewgroundError, location_in
@@ -23,6 +23,8 @@ class Witness:
     atoms: list[str]
     costs: dict[Side, list[list[int]]] | None = None
     """Each side's best `[priority, cost]` pairs, if the difference is one of cost."""
+    externals: list[str] | None = field(default=None, repr=False)
+    """The external atoms that are true; all others are false."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -46,9 +46,8 @@ def test_engines_agree_with_the_definition(first):
         expected = {"left": best_costs(left, visible), "right": best_costs(right, visible)}
         verdict = "equivalent" if expected["left"] == expected["right"] else "different"
         shows = "".join(f"#show {name}/0." for name in visible)
-        results = [newground.check(left, right, shows, engine=e, explain=False) for e in ENGINES]
-        if "#external in a disjunction" in results[1].message:  # the definition is silent there
-            continue
+        options = {"externals": "declared", "explain": False}
+        results = [newground.check(left, right, shows, engine=e, **options) for e in ENGINES]
         verdicts.append(verdict)
         for engine, result in zip(ENGINES, results, strict=True):
             assert (result.verdict, result.engine) == (verdict, engine), (seed, result.message)
@@ -59,7 +58,6 @@ def test_engines_agree_with_the_definition(first):
             for side, count in result.answer_sets.items():
                 assert count in (None, len(expected[side])), seed
     assert set(verdicts) == {"equivalent", "different"}
-    assert len(verdicts) >= CHUNK * 0.95
 
 
 @pytest.mark.usefixtures("merging")
@@ -217,17 +215,11 @@ def test_the_proof_decides_edges(right, verdict):
     assert newground.check(ACYCLIC, right, graphs, engine="prove", timeout=100).verdict == verdict
 
 
-def test_auto_enumerates_what_the_proof_declines():
-    left = "#external e. [free] e; f :- e. { c(1..13) }. #show c/1."
-    assert newground.check(left, left + "h.", engine="prove").verdict == "undecided"
-    assert newground.check(left, left + "h.").answer_sets["left"] == 2**13
-
-
 @pytest.mark.parametrize("engine", ENGINES)
 def test_a_rule_ends_an_external_unless_it_is_simplified_away(engine):
     external = "#external a. [true] { b }. "
     assert newground.check(external + "a :- b.", "{ b }. a :- b.", engine=engine)
-    assert newground.check(external + "a :- a.", "{ b }. a.", engine=engine)
+    assert newground.check(external + "a :- a.", "{ b }. a.", engine=engine, externals="declared")
 
 
 @pytest.mark.parametrize("width", [30, 31, 32, 61, 62, 63])
@@ -254,7 +246,8 @@ def test_no_unstable_model_of_a_normal_program(engine):
     assert newground.check(left, "{ b; c } 1.", project="b/0,c/0", engine=engine)
 
 
-def test_the_proof_declines_an_external_in_a_disjunction():
-    left = "#external b. [true] { c }. b; d :- c."
-    assert newground.check(left, left + "h.", engine="prove").verdict == "undecided"
-    assert newground.check(left, "{ c }. b; d :- c.")
+@pytest.mark.parametrize("engine", ENGINES)
+def test_a_disjunction_ends_an_external(engine):
+    assert newground.check(
+        "#external b. [true] { c }. b; d :- c.", "{ c }. b; d :- c.", engine=engine
+    )

@@ -1,6 +1,6 @@
 import pytest
 
-from newground.equivalence.expectations import misses
+from newground.checking.expectations import misses
 from newground.options import Comparison
 from newground.syntax.program import from_text
 

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from newground import check
-from newground.equivalence import explanation
+from newground.checking import explanation
 
 ROOT = Path(__file__).parent.parent
 

@@ -169,10 +169,10 @@ def test_scripts():
 
 
 def test_externals_and_edges():
-    assert check("#external a. b :- a.", "")
-    assert check("#external a. [true]", "a.")
-    assert check("#external a. [free]", "{ a }.")
-    assert check("{ a; b }. #edge (1,2) : a. #edge (2,1) : b.", "{ a; b } 1.")
+    assert check("#external a. b :- a.", "", externals="declared")
+    assert check("#external a. [true]", "a.", externals="declared")
+    assert check("#external a. [free]", "{ a }.", externals="declared")
+    assert check("{ a; b }. #edge (1,2) : a. #edge (2,1) : b.", "{ a; b } 1.", externals="declared")
 
 
 def test_clingos_warnings_come_once():

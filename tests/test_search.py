@@ -76,7 +76,7 @@ def smallest(*arguments, **options):
         # With chosen inputs, gringo would declare these externals for every instance.
         ("#external x : p(X). [true]", "x :- p(X).", "p/1", None),
         ("#external x : p(X). [true]", "x.", "p/1", ""),
-        ("#external p. [free]", "{p}.", "p/0", None),
+        ("#external p. [free]", "{p}.", "p/0", ""),
         ("{a}. #edge (X,Y) : e(X,Y), a.", "{a}. :- a, e(X,X).", "e/2", "e(1,2) e(2,1)"),
         # Without #show of the inputs, different instances must not cover for each other.
         ("q :- p. #show q/0.", "q :- not p. #show q/0.", "p/0", ""),

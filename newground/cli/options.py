@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 import click
 
-from newground.options import ALL_MODES, ENGINES, MODES, Comparison
+from newground.options import ALL_MODES, ENGINES, EXTERNALS, MODES, Comparison
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -77,6 +77,12 @@ comparison_options = together(
     ),
     click.option("--ignore-costs", is_flag=True, help="Drop #minimize and weak constraints."),
     click.option(
+        "--externals",
+        type=click.Choice(EXTERNALS, case_sensitive=False),
+        help="Compare under all assignments of #external atoms, or under the declared one.  "
+        "[default: all]",
+    ),
+    click.option(
         "--engine",
         type=click.Choice(ENGINES, case_sensitive=False),
         help="List the answer sets, prove without listing them, or race both.  [default: auto]",
@@ -137,6 +143,7 @@ def comparison_of(options: dict[str, Any]) -> Comparison:
         constants=options["constants"],
         parts=options["parts"],
         engine=options["engine"] or "auto",
+        externals=options["externals"] or "all",
         costs="optimal" if options["optimal"] else "ignore" if options["ignore_costs"] else "best",
         allow_scripts=options["allow_scripts"],
     )
@@ -153,7 +160,8 @@ def repeated(options: dict[str, Any]) -> list[str]:
         for name in ("allow_scripts", "optimal", "ignore_costs")
         if options[name]
     )
-    words += ["--engine", options["engine"]] * bool(options["engine"])
+    for name in ("engine", "externals"):
+        words += [f"--{name}", options[name]] if options[name] else []
     for name in ("timeout", "memory"):
         words += [f"--{name}", f"{options[name]:.10g}"] if options[name] else []
     return words

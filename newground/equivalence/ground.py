@@ -1,11 +1,8 @@
 """A ground program, reduced to what a comparison needs."""
 
-import re
-from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable, Set
 from dataclasses import dataclass, replace
-
-from clingo import Symbol
+from functools import cached_property
 
 from newground.syntax import aspif
 from newground.syntax.aspif import GroundRule
@@ -15,13 +12,14 @@ Visible = frozenset[bytes]
 Cost = dict[int, int]
 """The cost at each priority at which it is not 0."""
 
-_NOT_FOR_SOLVER = re.compile(rb"((?:\n[2347] [^\n]*+)++)")
+INPUT = b"#external "
+"""Opens the symbol of an input."""
 
 
 @dataclass(frozen=True, eq=False)
 class Ground:
     statements: bytes
-    """Rules, externals, assumptions and edges, as aspif."""
+    """Rules and edges, as aspif."""
     size: int
     """No atom has a higher number."""
     facts: Visible
@@ -29,8 +27,16 @@ class Ground:
     """The visible symbols that are not facts. Each has an atom of its own."""
     objective: dict[int, list[tuple[int, int]]]
     """Weighted literals by priority, the highest first."""
-    names: Callable[[], dict[int, Symbol]]
-    """The symbols of hidden atoms too. Slow, and only ever a hint."""
+    named: dict[bytes, int]
+    """The program's own atoms that are not facts, shown or not. aspif names only shown ones."""
+    named_facts: Set[bytes]
+    """Its facts, shown or not. Those of a large instance may be left out."""
+    inputs: Visible = frozenset()
+    """Visible symbols that may take any value. Each assignment has its own optimum."""
+
+    @cached_property
+    def names(self) -> dict[int, bytes]:
+        return {atom: symbol for symbol, atom in self.named.items()}
 
     @property
     def cost_atoms(self) -> list[int]:
@@ -62,29 +68,3 @@ class Ground:
 def is_cheaper(first: Cost, second: Cost) -> bool:
     priorities = sorted(first.keys() | second.keys(), reverse=True)
     return [first.get(p, 0) for p in priorities] < [second.get(p, 0) for p in priorities]
-
-
-def from_aspif(
-    program: bytes,
-    size: int,
-    is_visible: Callable[[bytes], bool] | None,
-    names: Callable[[], dict[int, Symbol]],
-) -> Ground:
-    """Read one step of aspif as gringo writes it."""
-    pieces = _NOT_FOR_SOLVER.split(program[program.index(b"\n") : -len(b"\n0\n")])
-    directives = b"".join(pieces[1::2])
-    facts, atoms, conditions = aspif.outputs(directives)
-    if is_visible is not None:
-        facts = set(filter(is_visible, facts))
-        atoms = {symbol: atoms[symbol] for symbol in filter(is_visible, atoms)}
-    definitions: list[GroundRule] = []
-    for symbol in filter(is_visible, conditions):
-        atoms[symbol] = size = size + 1
-        definitions += (GroundRule(False, (size,), body) for body in conditions[symbol])
-
-    objective: dict[int, list[tuple[int, int]]] = defaultdict(list)
-    for priority, _, *pairs in aspif.statements(directives, aspif.MINIMIZE):
-        objective[priority] += zip(pairs[::2], pairs[1::2], strict=True)
-    statements = b"".join([*pieces[::2], *map(aspif.write, definitions)])
-    by_priority = {p: objective[p] for p in sorted(objective, reverse=True) if objective[p]}
-    return Ground(statements, size, frozenset(facts), atoms, by_priority, names)

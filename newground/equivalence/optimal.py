@@ -5,7 +5,7 @@ from dataclasses import replace
 from math import gcd
 
 from newground.equivalence.engines import decide
-from newground.equivalence.ground import Ground
+from newground.equivalence.ground import Ground, Visible
 from newground.equivalence.listing import Listing
 from newground.equivalence.outcome import Outcome
 from newground.equivalence.solving import Solver, Task, minimize
@@ -22,6 +22,33 @@ def decide_optimal(
     left: Ground, right: Ground, engine: Engine
 ) -> tuple[Outcome, tuple[Ground, Ground]]:
     """The outcome, and the two programs that it is about."""
+    if not left.inputs or not (left.objective or right.objective):
+        return _decide_one_optimum(left, right, engine)
+    # Equal costs imply equal optima, so only an assignment under which costs differ needs a look.
+    while (suspect := (outcome := decide(Listing(left, left), right, engine)).suspect) is not None:
+        first, second = (_assigned(side, suspect) for side in (left, right))
+        if (found := _decide_one_optimum(first, second, engine))[0].suspect is not None:
+            return found
+        left, right = (_excluding(side, suspect) for side in (left, right))
+    return outcome._replace(counts=(None, None)), (left, right)
+
+
+def _assignment(ground: Ground, visible: Visible) -> tuple[int, ...]:
+    return tuple(ground.atoms[s] if s in visible else -ground.atoms[s] for s in ground.inputs)
+
+
+def _assigned(ground: Ground, visible: Visible) -> Ground:
+    rules = (GroundRule(False, (), (-literal,)) for literal in _assignment(ground, visible))
+    return ground.extended(rules, ground.size)
+
+
+def _excluding(ground: Ground, visible: Visible) -> Ground:
+    return ground.extended([GroundRule(False, (), _assignment(ground, visible))], ground.size)
+
+
+def _decide_one_optimum(
+    left: Ground, right: Ground, engine: Engine
+) -> tuple[Outcome, tuple[Ground, Ground]]:
     conflicts, seconds = _FIRST_CONFLICTS, _FIRST_SECONDS
     may_cost_alike = engine != "enumerate" and bool(left.objective or right.objective)
     first = second = None

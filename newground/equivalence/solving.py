@@ -50,6 +50,11 @@ class Task:
             raise Stopped
 
 
+def is_overflow(error: RuntimeError) -> bool:
+    """clingo has one type for all of its errors."""
+    return "too large" in str(error) or "Integer overflow" in str(error)
+
+
 def minimize(objective: dict[int, list[tuple[int, int]]]) -> bytes:
     return b"".join(
         aspif.line(aspif.MINIMIZE, priority, *aspif.weighted(pairs))

@@ -50,8 +50,8 @@ class Batch(NamedTuple):
             given.get(key) or self.settings.get(key) or default
             for key, default in zip(("timeout", "memory"), fallback, strict=True)
         )
-        engine = given.get("engine")
-        comparison = replace(self.comparison, engine=engine) if engine else self.comparison
+        named = {key: given[key] for key in ("engine", "externals") if given.get(key)}
+        comparison = replace(self.comparison, **named) if named else self.comparison
         return self._replace(comparison=comparison, limits=Limits(seconds, mebibytes))  # type: ignore[arg-type]
 
     def checks(self) -> Iterator[Check]:

@@ -7,8 +7,8 @@ from dataclasses import replace
 from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, Any
 
-from newground.equivalence import Judge
-from newground.equivalence.projection import compares_as_shown, with_left_shows
+from newground.checking.judge import Judge
+from newground.checking.projection import compares_as_shown, with_left_shows
 from newground.errors import NewgroundError
 from newground.options import Comparison, strategy_of
 from newground.results import Result, refusal
@@ -67,7 +67,7 @@ def _perform(check: Check) -> Result:
 
 def find_misses(check: Check, expected: Mapping[str, Any]) -> list[tuple[str, str]]:
     """Hold the left program to its expectations, with what this process already knows of it."""
-    from newground.equivalence.expectations import misses
+    from newground.checking.expectations import misses
 
     listing = _original(check.left, check.comparison).judge.listing
     return misses(check.left, check.comparison, expected, listing)

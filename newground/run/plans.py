@@ -27,7 +27,7 @@ def plan_tests(
     offered = dict.fromkeys(folders, (EXTERNAL, *MODES))
     if not folders:
         # What a project says of its own programs would spoil the bundled ones.
-        project = project.without("constants", "project", "parts", "costs")
+        project = project.without("constants", "project", "parts", "costs", "externals")
         aggregates, rules = bundled_suites()
         offered = {
             aggregates: (EXTERNAL, *(m for m in MODES if MODES[m].grounding == NO_GROUND)),

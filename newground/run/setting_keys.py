@@ -6,7 +6,7 @@ from fnmatch import fnmatchcase
 from typing import Any, NamedTuple
 
 from newground.errors import NewgroundError
-from newground.options import ALL_MODES, COSTS, ENGINES, EXTERNAL, MODES
+from newground.options import ALL_MODES, COSTS, ENGINES, EXTERNAL, EXTERNALS, MODES
 from newground.run.toml_files import Place
 from newground.syntax.directives import parse_signature, with_constants
 from newground.syntax.program import NAME, from_text
@@ -147,6 +147,7 @@ _COMMON = {
     "parts": _texts("step(1..3)", _check_term),
     "engine": _plain("a name in quotes", _is_text, _among("engine", ENGINES)),
     "costs": _plain("a name in quotes", _is_text, _among("costs", COSTS)),
+    "externals": _plain("a name in quotes", _is_text, _among("externals", EXTERNALS)),
     "timeout": _plain("a number of seconds above 0", lambda v: type(v) in (int, float) and v > 0),
     "memory": _whole(1),
     "modes": _texts("aggregates-rs", _among("mode", [*MODES, ALL_MODES]), may_be_empty=False),

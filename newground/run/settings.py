@@ -64,7 +64,7 @@ class Settings:
         default = Comparison()
         changes = {
             key: self.get(key)
-            for key in ("project", "parts", "engine", "costs")
+            for key in ("project", "parts", "engine", "costs", "externals")
             if self.entry(key) and getattr(given, key) == getattr(default, key)
         }
         # Of two definitions of a constant, the later one counts.

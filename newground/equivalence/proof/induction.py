@@ -8,8 +8,6 @@ from collections.abc import Callable, Hashable, Iterator
 from functools import cached_property
 from typing import TypeGuard
 
-from clingo import Symbol
-
 from newground.equivalence.proof.circuit import FALSE
 from newground.equivalence.proof.encoding import Encoding
 from newground.equivalence.proof.sides import Side
@@ -17,7 +15,7 @@ from newground.equivalence.proof.structure import Condition, Layer
 from newground.equivalence.proof.valuation import Subset, Valuation
 
 _CONFLICTS = 2000
-_LIKENESSES: list[Callable[[Symbol], Hashable]] = [str, lambda symbol: tuple(symbol.arguments)]
+_LIKENESSES: list[Callable[[bytes], Hashable]] = [bytes, lambda symbol: symbol.partition(b"(")[1:]]
 
 
 def is_loop(condition: Condition) -> TypeGuard[frozenset[int]]:
@@ -69,7 +67,7 @@ class Induction:
 
     def _counterparts(self, atoms: list[int]) -> dict[int, int]:
         """For some of the target's atoms, each a different one of the source. It is a guess."""
-        names, theirs = self._target.ground.names(), self._recursive_atoms
+        names, theirs = self._target.ground.names, self._recursive_atoms
         for likeness in _LIKENESSES:
             keys = {likeness(names[atom]): atom for atom in atoms if atom in names}
             if pairs := {atom: theirs[key] for key, atom in keys.items() if key in theirs}:
@@ -78,6 +76,6 @@ class Induction:
 
     @cached_property
     def _recursive_atoms(self) -> dict[Hashable, int]:
-        names, loop_of = self._source.ground.names(), self._source.structure.loop_of
+        names, loop_of = self._source.ground.names, self._source.structure.loop_of
         atoms = [atom for atom, loop in loop_of.items() if len(loop) > 1 and atom in names]
         return {likeness(names[atom]): atom for likeness in _LIKENESSES for atom in atoms}

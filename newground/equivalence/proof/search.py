@@ -8,7 +8,7 @@ from newground.equivalence.outcome import Outcome
 from newground.equivalence.proof.circuit import Circuit
 from newground.equivalence.proof.inclusion import Inclusion
 from newground.equivalence.proof.sides import Side
-from newground.equivalence.solving import GaveUp, Solver, Task
+from newground.equivalence.solving import GaveUp, Solver, Task, is_overflow
 from newground.errors import Undecided
 
 _SATISFIABILITY_CONFLICTS = 2000
@@ -17,9 +17,11 @@ _SATISFIABILITY_CONFLICTS = 2000
 def prove(left: Ground, right: Ground, task: Task) -> Outcome:
     try:
         return _prove(left, right, task)
-    except (OverflowError, RuntimeError):
+    except (OverflowError, RuntimeError) as error:
+        if isinstance(error, RuntimeError) and not is_overflow(error):
+            raise
         raise Undecided(
-            "the proof exceeds clasp's range, as with sums beyond 32 bits; use --engine enumerate"
+            "the proof exceeds clasp's range with sums beyond 32 bits; use --engine enumerate"
         ) from None
 
 

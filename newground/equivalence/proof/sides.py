@@ -56,15 +56,16 @@ class Side:
                 is_fact = symbol in other.ground.facts
                 values.assign(atom, TRUE if is_fact else FALSE)
                 self.mismatches.append(-atom if is_fact else atom)
-        names, theirs = {}, set()
+        names: dict[int, bytes] = {}
+        theirs = set()
         if self.open_atoms and other.open_atoms:
-            names, their_names = self.ground.names(), other.ground.names()
+            names, their_names = self.ground.names, other.ground.names
             theirs = {their_names[atom] for atom in other.open_atoms if atom in their_names}
         for atom in self.open_atoms:
             if atom in names and names[atom] in theirs:
                 self.namesakes.add(atom)
             values.assign(
-                atom, circuit.named(str(names[atom])) if atom in self.namesakes else circuit.input()
+                atom, circuit.named((names[atom],)) if atom in self.namesakes else circuit.input()
             )
         for layer in self.structure.layers:
             if not layer.is_open:

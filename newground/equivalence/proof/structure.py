@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from newground.equivalence.ground import Ground
-from newground.equivalence.proof.externals import live_externals
 from newground.equivalence.solving import Task
 from newground.syntax import aspif
 from newground.syntax.aspif import GroundRule
@@ -32,7 +31,7 @@ class Structure:
     def __init__(self, ground: Ground, task: Task) -> None:
         self._task = task
         facts, others = aspif.split_facts(ground.statements)
-        rules = list(self._read(ground, others))
+        rules = list(self._read(others))
         # An instance can have very many facts, and gringo has removed nearly all uses of them.
         used = {abs(x) for rule in rules for part in (rule.head, rule.body) for x in part}
         used.update(ground.atoms.values(), ground.cost_atoms)
@@ -61,8 +60,7 @@ class Structure:
             *(loop for loop in loops if not loop <= closed),
         ]
 
-    def _read(self, ground: Ground, statements: bytes) -> Iterator[GroundRule]:
-        externals = live_externals(ground)
+    def _read(self, statements: bytes) -> Iterator[GroundRule]:
         for index, rule in enumerate(aspif.rules(statements)):
             if not index % 1024:
                 self._task.pace()
@@ -72,10 +70,6 @@ class Structure:
                 yield rule._replace(head=tuple(dict.fromkeys(rule.head)))
             else:
                 yield rule
-        for atom, value in externals.items():
-            yield GroundRule(value == aspif.FREE, (atom,), ())
-        for _, *literals in aspif.statements(ground.statements, aspif.ASSUME):
-            yield from (GroundRule(False, (), (-literal,)) for literal in literals)
 
     def _positive_components(self, rules: list[GroundRule]) -> list[frozenset[int]]:
         edges: dict[int, list[int]] = defaultdict(list)

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
 
-from newground.equivalence import Judge
+from newground.checking.judge import Judge
 from newground.errors import NewgroundError
 from newground.explore.mutate.operators import mutations
 from newground.explore.mutate.subjects import Instance, Mutant, Survey

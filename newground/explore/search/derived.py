@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 
 import clingo
 
-from newground.equivalence.grounding import Grounding
+from newground.checking.grounding import Grounding
 from newground.options import Comparison
 from newground.syntax.program import Program
 from newground.syntax.rules import Literal, Rule, predicates_in
@@ -18,7 +18,7 @@ _INTEGER = re.compile(rb'"(?:[^"\\]|\\.)*"|[(,](-?\d+)')
 
 class DerivedFacts:
     def __init__(self, program: Program, comparison: Comparison) -> None:
-        grounding = Grounding(program, comparison, as_shown=False, predicates=None)
+        grounding = Grounding(program, comparison, as_shown=False)
         grounding.ground()
         self._by_name: dict[str, list[bytes]] = defaultdict(list)
         for fact in grounding.project(None).facts:

@@ -32,7 +32,7 @@ def check_inputs(
 
 def externals_depend_on(inputs: Sequence[Signature], rules: Sequence[Rule]) -> bool:
     """Grounding decides which atoms are external, so a chosen input is not like a fact there."""
-    heads = [r.head for r in rules if isinstance(r.head, External) and str(r.head.value) != "false"]
+    heads = [r.head for r in rules if isinstance(r.head, External)]
     if not heads:
         return False
     from newground.syntax.dependencies import Dependencies

@@ -8,7 +8,7 @@ from functools import lru_cache
 import clingo
 from clingo import Symbol, SymbolType
 
-from newground.equivalence import Judge
+from newground.checking.judge import Judge
 from newground.errors import Undecided
 from newground.explore.search.assumptions import assumed_rules
 from newground.explore.search.derived import DerivedFacts

@@ -2,24 +2,34 @@
 
 import os
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from functools import cache, cached_property
+from functools import cached_property
 from itertools import chain
 
 import clingo
 
-from newground.equivalence.ground import Ground, from_aspif
+from newground.checking.externals import with_externals
+from newground.equivalence.ground import Ground
 from newground.errors import NewgroundError
 from newground.options import Comparison
 from newground.syntax import aspif
-from newground.syntax.directives import SCRIPT, SHOW_SIGNATURE, SHOW_TERM, Signature, show_only
+from newground.syntax.aspif import GroundRule
+from newground.syntax.directives import (
+    SCRIPT,
+    SHOW_SIGNATURE,
+    SHOW_TERM,
+    Signature,
+    extend,
+    shown_signatures,
+)
 from newground.syntax.gringo import Grounder
 from newground.syntax.messages import NO_THEORY
 from newground.syntax.program import NAME, Program, names_in
 from newground.syntax.scratch import path_of, scratch_file
 
+_NOT_FOR_SOLVER = re.compile(rb"((?:\n[2-7] [^\n]*+)++)")
 _ATOM = re.compile(rf"(-?{NAME})(?:\((.*)\))?$".encode())
 # A colon in a head that has no braces: a condition in a disjunction.
 _HEAD_CONDITION = re.compile(r"(?:\A|(?<!\.)\.(?!\.)|\])(?:[^.:{#\[]++|\.\.)*+:(?![-~])")
@@ -33,20 +43,19 @@ class Grounding:
         program: Program,
         comparison: Comparison,
         as_shown: bool,
-        predicates: Sequence[Signature] | None,
     ) -> None:
-        """Unless `as_shown`, the program shows the `predicates`, or else all that it has."""
+        """Every atom gets its name. With `as_shown`, the program's `#show` says what is visible."""
         self.program = program
         self._comparison = comparison
         self._file = scratch_file()
-        self._shown = None if as_shown or program.is_aspif else predicates
-        if not as_shown:
-            if SHOW_TERM.search(program.code):  # its faults count although it is not compared
-                Grounder(program.replace(SCRIPT), os.devnull).check_safety()
-            program = program.replace(SHOW_SIGNATURE).replace(SHOW_TERM)
+        self._as_shown = as_shown and not program.is_aspif
+        terms = ""
+        if SHOW_TERM.search(program.code):  # its faults count even if it is not compared
+            Grounder(program.replace(SCRIPT), os.devnull).check_safety()
+            terms = _terms_in_tuples(program) if as_shown else ""
+        program = program.replace(SHOW_SIGNATURE).replace(SHOW_TERM)
+        program = extend(program, terms) if terms else program
         self._grounder = Grounder(program, path_of(self._file), comparison.allow_scripts)
-        if self._shown is not None:
-            self._grounder.control.add(show_only(self._shown))
         self._grounder.check_safety()
         self.warnings: list[str] = []
 
@@ -58,10 +67,7 @@ class Grounding:
         self._grounder.finish(self._file)
         with self._file:
             self._aspif = self._file.read()
-        own = self._grounder.messages.warnings
-        if self._shown is not None:  # these would be about our own #show statements
-            own = [warning for warning in own if "no atoms over signature" not in warning]
-        self.warnings = [*self.program.warnings, *own]
+        self.warnings = [*self.program.warnings, *self._grounder.messages.warnings]
 
     @cached_property
     def signatures(self) -> set[Signature]:
@@ -125,14 +131,12 @@ class Grounding:
         with control.backend() as backend:
             size = backend.add_atom()
 
-        @cache
-        def names() -> dict[int, clingo.Symbol]:
-            return {each.literal: each.symbol for each in control.symbolic_atoms}
-
-        is_done = predicates is None or self._shown is not None
-        ground = from_aspif(
-            self._aspif, size, None if is_done else self._filter(predicates or ()), names
-        )
+        if self._as_shown:
+            predicates = shown_signatures(self.program)
+        is_visible = None if predicates is None else self._filter(predicates)
+        ground, externals = _from_aspif(self._aspif, size, is_visible, self._as_shown)
+        are_inputs = self._comparison.externals == "all"
+        ground = with_externals(ground, externals, are_inputs, self.program.name)
         return replace(ground, objective={}) if self._comparison.costs == "ignore" else ground
 
     def _filter(self, predicates: Sequence[Signature]) -> Callable[[bytes], bool] | None:
@@ -159,3 +163,59 @@ def _signature(symbol: bytes) -> Signature | None:
     if b"(" in arguments or b'"' in arguments:
         return Signature(name, len(clingo.parse_term(symbol.decode()).arguments))
     return Signature(name, arguments.count(b",") + bool(arguments))
+
+
+def _terms_in_tuples(program: Program) -> str:
+    """No atom is a tuple, so `(t,)` tells a shown term from an atom's name."""
+    from newground.syntax.parsing import Verbatim, parse
+    from newground.syntax.rules import Directive
+    from newground.syntax.terms import function
+
+    lines = []
+    for each in parse(program):
+        if isinstance(each, Verbatim):
+            lines += [each.text] if each.text.startswith("#program") else []
+        elif isinstance(each.head, Directive) and each.head.is_show:
+            head = each.head._replace(terms=(function("", *each.head.terms),))
+            lines.append(str(each._replace(head=head)))
+    return "\n".join(lines)
+
+
+def _from_aspif(
+    program: bytes, size: int, is_visible: Callable[[bytes], bool] | None, has_terms: bool
+) -> tuple[Ground, list[tuple[int, ...]]]:
+    """Read one step of aspif as gringo writes it. Its externals come apart."""
+    pieces = _NOT_FOR_SOLVER.split(program[program.index(b"\n") : -len(b"\n0\n")])
+    directives = b"".join(pieces[1::2])
+    named_facts, named, conditions = aspif.outputs(directives)
+    terms: dict[bytes, list[tuple[int, ...]]] = {}
+    if has_terms and b" (" in directives:
+        for s in [s for s in chain(named_facts, named, conditions) if s.startswith(b"(")]:
+            terms[s[1:-2]] = [(named.pop(s),)] if s in named else conditions.pop(s, [()])
+            named_facts.discard(s)
+    facts = set(filter(is_visible, named_facts))
+    atoms = {symbol: named[symbol] for symbol in filter(is_visible, named)}
+    shown = {symbol: conditions[symbol] for symbol in filter(is_visible, conditions)}
+    for s, bodies in conditions.items():  # an atom shares its number with a term, or an alias
+        if len(bodies) == 1 and len(bodies[0]) == 1 and bodies[0][0] > 0:
+            named[s] = bodies[0][0]
+    for symbol, bodies in terms.items():
+        own = [(atoms.pop(symbol),)] if symbol in atoms else shown.get(symbol, [])
+        shown[symbol] = [*own, *bodies]
+    rules: list[GroundRule] = []
+    for symbol, bodies in shown.items():
+        if symbol in facts or () in bodies:
+            facts.add(symbol)
+        else:
+            atoms[symbol] = size = size + 1
+            rules += (GroundRule(False, (size,), body) for body in bodies)
+    for _, *literals in aspif.statements(directives, aspif.ASSUME):
+        rules += (GroundRule(False, (), (-literal,)) for literal in literals)
+
+    objective: dict[int, list[tuple[int, int]]] = defaultdict(list)
+    for priority, _, *pairs in aspif.statements(directives, aspif.MINIMIZE):
+        objective[priority] += zip(pairs[::2], pairs[1::2], strict=True)
+    statements = b"".join([*pieces[::2], *map(aspif.write, rules)])
+    by_priority = {p: objective[p] for p in sorted(objective, reverse=True) if objective[p]}
+    ground = Ground(statements, size, frozenset(facts), atoms, by_priority, named, named_facts)
+    return ground, list(aspif.statements(directives, aspif.EXTERNAL))

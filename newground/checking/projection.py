@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from newground.equivalence.grounding import Grounding
-from newground.equivalence.shown_terms import lend_shows, needs_shows
+from newground.checking.grounding import Grounding
+from newground.checking.shown_terms import lend_shows, needs_shows
 from newground.errors import NewgroundError
 from newground.options import Comparison
 from newground.syntax.directives import Signature, parse_signature, shown_signatures

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from dataclasses import replace
 
+from newground.checking.violations import violated_rule
 from newground.equivalence.ground import Ground, Visible
 from newground.equivalence.solving import Solver, Task, minimize
-from newground.equivalence.violations import violated_rule
 from newground.equivalence.witness import Difference, in_order
 from newground.phrases import listed
 from newground.syntax import aspif
@@ -31,7 +32,7 @@ def explain(
     """
     owner, other = difference.owner, 1 - difference.owner
     common = grounds[0].facts & grounds[1].facts
-    atoms = _listed(difference.visible - common) or (
+    atoms = _listed(difference.visible - common - grounds[0].inputs) or (
         "(just the facts that both share)" if common else "(the empty set)"
     )
     if difference.costs:
@@ -70,7 +71,8 @@ def _cheapest(
 
 def _nearest(visible: Visible, ground: Ground, name: str) -> Iterator[str]:
     penalties = {0: [-literal for literal in _wanted(visible, ground)]}
-    model, is_complete = _cheapest(ground, penalties, [], ground.atoms.values())
+    given = [ground.atoms[s] if s in visible else -ground.atoms[s] for s in ground.inputs]
+    model, is_complete = _cheapest(ground, penalties, given, ground.atoms.values())
     if model is not None:
         nearest = ground.visible(model)
         changes = (("-", visible - nearest), ("+", nearest - visible))
@@ -86,7 +88,7 @@ def _reason(visible: Visible, program: Program, ground: Ground) -> tuple[str, st
     if missing := ground.facts - visible:
         return f"has these in every answer set: {_listed(missing)}", None
     if impossible := visible - ground.facts - ground.atoms.keys():
-        hidden = impossible.intersection(str(s).encode() for s in ground.names().values())
+        hidden = {s for s in impossible if s in ground.named or s in ground.named_facts}
         if hidden or program.is_aspif:
             return f"never shows {_listed(hidden or impossible)}", None
         return f"has no rule that can derive {_listed(impossible)}", None
@@ -96,10 +98,11 @@ def _reason(visible: Visible, program: Program, ground: Ground) -> tuple[str, st
     if model is None:
         return "", None
     if ground.objective and model.isdisjoint([*broken, *assumed]):
-        is_blocked = any(aspif.has(ground.statements, kind) for kind in (aspif.EDGE, aspif.ASSUME))
+        is_blocked = aspif.has(ground.statements, aspif.EDGE)
         return "" if is_blocked else "has it too, but there it is not optimal", None
     if not program.is_aspif and not model.isdisjoint(broken):
-        facts = (f"{symbol}.\n" for number, symbol in ground.names().items() if number in model)
+        true = (symbol for symbol, number in ground.named.items() if number in model)
+        facts = (f"{symbol.decode()}.\n" for symbol in (*ground.named_facts, *true))
         if violation := violated_rule(program, "".join(facts)):
             location, rule, binding = violation
             values = f"   with {binding}" * bool(binding)
@@ -126,7 +129,5 @@ def _relax(visible: Visible, ground: Ground) -> tuple[Ground, list[int], dict[in
                 aspif.GroundRule(True, (size,), ()),
                 aspif.GroundRule(False, (number,), (size,)),
             ]
-    externals = aspif.statements(ground.statements, aspif.EXTERNAL)
-    statements = b"".join(aspif.line(aspif.EXTERNAL, *numbers) for numbers in externals)
-    empty = Ground(statements, size, ground.facts, ground.atoms, {}, ground.names)
+    empty = replace(ground, statements=b"", objective={})
     return empty.extended(rules, size), broken, assumed

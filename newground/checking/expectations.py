@@ -7,8 +7,8 @@ from typing import Any
 
 import clingo
 
+from newground.checking.grounding import Grounding
 from newground.equivalence.ground import Ground
-from newground.equivalence.grounding import Grounding
 from newground.equivalence.listing import Listing
 from newground.equivalence.solving import Solver, Task
 from newground.equivalence.witness import in_order
@@ -41,10 +41,9 @@ def misses(
     >>> misses(from_text("{ p(1..2) }."), Comparison(), {"answer_sets": 3, "in_some": ["p(_)"]})
     [('answer_sets', 'expected 3 answer sets, but found 4')]
     """
-    if listing is None or comparison.project is not None:
-        grounding = Grounding(
-            with_constants(program, comparison.constants), comparison, False, None
-        )
+    if listing is None or comparison.project is not None or listing.ground.inputs:
+        declared = replace(comparison, externals="declared")
+        grounding = Grounding(with_constants(program, comparison.constants), declared, False)
         grounding.ground()
         ground = grounding.project(None)
         listing = Listing(ground, ground)

@@ -4,22 +4,23 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
-from newground.equivalence.engines import decide
-from newground.equivalence.ground import Ground
-from newground.equivalence.grounding import Grounding
-from newground.equivalence.listing import Listing
-from newground.equivalence.optimal import decide_optimal
-from newground.equivalence.projection import (
+from newground.checking.externals import with_inputs_of
+from newground.checking.grounding import Grounding
+from newground.checking.projection import (
     Projection,
     compares_as_shown,
-    named_predicates,
     predicate_projection,
     shown_projection,
     with_left_shows,
 )
+from newground.equivalence.engines import decide
+from newground.equivalence.ground import Ground
+from newground.equivalence.listing import Listing
+from newground.equivalence.optimal import decide_optimal
 from newground.equivalence.witness import confirm
 from newground.errors import NewgroundError
 from newground.options import Comparison
+from newground.phrases import counted
 from newground.results import ONLY_SATISFIABILITY, UNSATISFIABLE, Result
 from newground.syntax.directives import with_constants
 from newground.syntax.program import Program
@@ -88,7 +89,7 @@ class Judge:
         )
         if not comparison.explain:
             return result
-        from newground.equivalence.explanation import explain
+        from newground.checking.explanation import explain
 
         on_verdict(result)
         unreduced = whole[1 - difference.owner] if comparison.costs == "optimal" else None
@@ -98,9 +99,8 @@ class Judge:
     def _ground(self, program: Program) -> tuple[Listing, Ground, Projection]:
         comparison = self._comparison
         as_shown = not self._ignore_show and compares_as_shown(self._left, program, comparison)
-        named = named_predicates(self._left, comparison, self._ignore_show)
-        left = self._grounding or Grounding(self._left, comparison, as_shown, named)
-        right = Grounding(program, comparison, as_shown, named)
+        left = self._grounding or Grounding(self._left, comparison, as_shown)
+        right = Grounding(program, comparison, as_shown)
         # Not in two threads: they would fight over gringo's table of symbols.
         if self._grounding is None:
             left.ground()
@@ -119,11 +119,10 @@ class Judge:
         if not self._ignore_show:
             others = [*right.warnings, *right.unreliable_rules(), *self._idle_constants(program)]
         warnings = [*left.warnings, *others, *projection.warnings]
-        return (
-            self._listing,
-            right.project(projection.predicates),
-            projection._replace(warnings=warnings),
-        )
+        listing, ground = self._listing, right.project(projection.predicates)
+        if (widened := with_inputs_of(listing.ground, ground)) is not listing.ground:
+            listing = Listing(widened, widened)
+        return listing, with_inputs_of(ground, widened), projection._replace(warnings=warnings)
 
     def _idle_constants(self, right: Program) -> Iterator[str]:
         """A misspelt name would check the default instead."""
@@ -137,9 +136,12 @@ class Judge:
         if count == 0:
             return UNSATISFIABLE
         costs = " and costs" if left.objective or right.objective else ""
-        if not (left.facts or left.atoms or right.facts or right.atoms):
+        if not any(side.facts or len(side.atoms) > len(side.inputs) for side in (left, right)):
             return f"{ONLY_SATISFIABILITY}{costs}"
         kind = "optimal answer set" if self._comparison.costs == "optimal" else "answer set"
+        if left.inputs:
+            inputs = counted(len(left.inputs), "external")
+            return f"the same {kind}s{costs} under each assignment of {inputs}"
         if count is None:
             return f"the same {kind}s{costs}, by proof"
         return (

@@ -1,0 +1,1 @@
+"""All calls into clingo: parsing, grounding and solving."""
