@@ -74,7 +74,7 @@ def smallest(*arguments, **options):
         ("{p}.", "{p}. :- not p.", "p/0", ""),
         ("p :- r. :- p, not r.", "p :- r.", "p/0 r/0", "p"),
         # With chosen inputs, gringo would declare these externals for every instance.
-        ("#external x : p(X). [true]", "x :- p(X).", "p/1", None),
+        ("#external x : p(X). [true]", "x :- p(X).", "p/1", "p(1)"),
         ("#external x : p(X). [true]", "x.", "p/1", ""),
         ("#external p. [free]", "{p}.", "p/0", ""),
         ("{a}. #edge (X,Y) : e(X,Y), a.", "{a}. :- a, e(X,X).", "e/2", "e(1,2) e(2,1)"),
