@@ -8,9 +8,11 @@ from newground.errors import NewgroundError
 
 Engine = Literal["auto", "enumerate", "prove"]
 Costs = Literal["best", "optimal", "ignore"]
+Relation = Literal["equal", "subset", "superset", "optimum", "refinement"]
 Externals = Literal["all", "declared"]
 
 EXTERNALS = ("all", "declared")
+RELATIONS = ("equal", "subset", "superset", "optimum", "refinement")
 ENGINES = ("auto", "enumerate", "prove")
 COSTS = ("best", "optimal", "ignore")
 
@@ -91,6 +93,7 @@ class Comparison:
     parts: tuple[str, ...] = ()
     engine: Engine = "auto"
     costs: Costs = "best"
+    relation: Relation = "equal"
     externals: Externals = "all"
     allow_scripts: bool = False
     explain: bool = True
@@ -98,6 +101,7 @@ class Comparison:
     def __post_init__(self) -> None:
         for name, value, choices in (
             ("engine", self.engine, ENGINES),
+            ("relation", self.relation, RELATIONS),
             ("costs", self.costs, COSTS),
             ("externals", self.externals, EXTERNALS),
         ):

@@ -4,6 +4,10 @@ import re
 from random import Random
 from typing import NamedTuple
 
+from newground.checking.judge import Judge
+from newground.options import Comparison
+from newground.syntax.program import from_text
+
 HIDDEN = ("x", "y", "z")
 RENAMED = {"x": "u", "y": "v", "z": "w"}
 RELATIONS = (">=", ">=", "<=", ">", "<", "=", "!=", "!=")
@@ -279,3 +283,10 @@ MUTATIONS = (
     *(drop_rule, add_rule, drop_literal, add_literal, flip_sign, toggle_choice),
     *(shift_disjunction, shift_bound, change_cost, change_tag, split_cost, change_external),
 )
+
+
+def ground_pair(left, right, visible, externals="declared"):
+    """The two ground programs that a check of these texts would compare."""
+    shows = "".join(f"#show {name}/0." for name in visible)
+    judge = Judge(from_text(left + shows), Comparison(externals=externals))
+    return judge._ground(from_text(right + shows))[:2]

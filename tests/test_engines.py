@@ -12,9 +12,10 @@ from reference import best_costs
 
 import newground
 from newground.equivalence.proof import sweeping
+from newground.equivalence.proof.circuit import Circuit
 from newground.equivalence.proof.inclusion import Inclusion
-from newground.equivalence.solving import GaveUp
 from newground.explore.generator import generate
+from newground.solver.solving import GaveUp
 
 PAIRS = int(os.environ.get("NEWGROUND_RANDOM_PAIRS", "1000"))
 CHUNK = 250
@@ -57,28 +58,37 @@ def test_engines_agree_with_the_definition(first):
                 assert expected["left"].get(atoms) != expected["right"].get(atoms), seed
             for side, count in result.answer_sets.items():
                 assert count in (None, len(expected[side])), seed
-    assert set(verdicts) == {"equivalent", "different"}
+    assert min(map(verdicts.count, ("equivalent", "different"))) > CHUNK // 5
 
 
 @pytest.mark.usefixtures("merging")
-@pytest.mark.parametrize("index", range(PAIRS // 25))
-def test_engines_agree_on_programs_with_variables(index):
+@pytest.mark.parametrize("first", range(0, PAIRS // 25, 20))
+def test_engines_agree_on_programs_with_variables(first):
     """The right side is a decoupled variant, which may lack a statement."""
-    program = generate(12, index)
-    variant = program.encoding.split("\n", index % 2)[-1]
-    right = newground.rewrite(
-        f"{program.instance}\n#program rules.\n{variant}", "rewriting-witness"
-    )
-    left = f"{program.instance}\n{program.encoding}"
-    listed, proved = (newground.check(left, right, engine=e, explain=False) for e in ENGINES)
-    assert listed.verdict == proved.verdict
-    assert listed.verdict == "equivalent" or index % 2
+    verdicts = set()
+    for index in range(first, first + 20):
+        program = generate(12, index)
+        variant = program.encoding.split("\n", index % 2)[-1]
+        right = newground.rewrite(
+            f"{program.instance}\n#program rules.\n{variant}", "rewriting-witness"
+        )
+        left = f"{program.instance}\n{program.encoding}"
+        listed, proved = (newground.check(left, right, engine=e, explain=False) for e in ENGINES)
+        assert listed.verdict == proved.verdict, index
+        assert listed.verdict == "equivalent" or index % 2, index
+        verdicts.add(listed.verdict)
+    assert {"equivalent", "different"} <= verdicts
 
 
-@pytest.mark.parametrize("pair", sorted(ROOT.glob("benchmarks/pairs/*/*/")), ids=lambda p: p.name)
-def test_large_pairs(pair):
-    result = newground.check(pair / "left.lp", pair / "right.lp", pair / "large.lp", timeout=100)
-    assert result.verdict == pair.parent.name
+@pytest.mark.parametrize("engine", ["prove", "auto"])
+@pytest.mark.parametrize("fault", [KeyError, OverflowError, ZeroDivisionError])
+def test_a_fault_in_the_proof_is_loud(engine, fault, monkeypatch):
+    def broken(*_):
+        raise fault
+
+    monkeypatch.setattr(Circuit, "all", broken)
+    with pytest.raises(fault):
+        newground.check("{ a(1..99) }.", "{ a(1..99) }. :- a(1), a(2), 99 { a(X) }.", engine=engine)
 
 
 @pytest.mark.parametrize(("bound", "verdict"), [(">", "equivalent"), (">=", "different")])

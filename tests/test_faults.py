@@ -21,7 +21,7 @@ def check(request):
         comparison = Comparison(engine=request.param)
         result = perform.perform(rewriting_check(read(INSTANCE), read(encoding), mode, comparison))
         perform._original.cache_clear()
-        assert result.verdict == "different"
+        assert (result.verdict, result.engine) == ("different", request.param)
         is_original = sorted(result.witness.atoms) in shown(INSTANCE + encoding)
         assert is_original == (result.witness.only_in == "left")
         return result
@@ -54,4 +54,5 @@ def test_an_off_by_one_bound(check, monkeypatch, shift, side):
 def test_equal_counts_with_different_sets(check, monkeypatch):
     monkeypatch.setattr(_Checks, "_as_test", lambda _, literal: negate(literal))
     result = check(":- a(1).", "rewriting-tight")
-    assert result.answer_sets in ({"left": 4, "right": 4}, {"left": None, "right": None})
+    count = {"enumerate": 4, "prove": None}[result.engine]  # a proof counts nothing
+    assert result.answer_sets == {"left": count, "right": count}

@@ -8,12 +8,13 @@ from typing import Any
 import clingo
 
 from newground.checking.grounding import Grounding
+from newground.checking.witness import in_order
+from newground.equivalence import Budget
+from newground.equivalence.enumeration import Listing
 from newground.equivalence.ground import Ground
-from newground.equivalence.listing import Listing
-from newground.equivalence.solving import Solver, Task
-from newground.equivalence.witness import in_order
 from newground.options import Comparison
 from newground.phrases import counted, listed
+from newground.solver.solving import Task
 from newground.syntax import aspif
 from newground.syntax.aspif import GroundRule
 from newground.syntax.directives import with_constants
@@ -53,7 +54,7 @@ def misses(
 def _answer_set(ground: Ground, *constraints: tuple[int, ...]) -> list[str] | None:
     """One answer set in which no constraint's literals all hold, without the facts."""
     extra = b"".join(aspif.write(GroundRule(False, (), body)) for body in constraints)
-    model = Solver(ground, Task(), extra).solve([], ground.atoms.values())
+    model = ground.solver(None, extra).solve([], ground.atoms.values())
     return None if model is None else in_order(ground.visible(model) - ground.facts)
 
 
@@ -69,7 +70,7 @@ def _answer_sets(listing: Listing, expected: int) -> Iterator[str]:
     if not listing.is_complete:
         ground = replace(listing.ground, objective={})
         listing = Listing(ground, ground)
-        for _ in listing.run(Task()):
+        for _ in listing.run(Task(), Budget()):
             if len(listing.seen) > most:
                 break
     if len(listing.seen) != expected:

@@ -5,9 +5,9 @@ from contextlib import suppress
 from dataclasses import replace
 
 from newground.checking.violations import violated_rule
+from newground.checking.witness import in_order
+from newground.equivalence import Refuted
 from newground.equivalence.ground import Ground, Visible
-from newground.equivalence.solving import Solver, Task, minimize
-from newground.equivalence.witness import Difference, in_order
 from newground.phrases import listed
 from newground.syntax import aspif
 from newground.syntax.program import Program
@@ -20,17 +20,17 @@ _MAX_GROUND_BYTES = 4_000_000
 
 
 def explain(
-    difference: Difference,
+    difference: Refuted,
     programs: tuple[Program, Program],
-    grounds: tuple[Ground, Ground],
     names: tuple[str, str],
     unreduced: Ground | None = None,
 ) -> tuple[list[str], str | None]:
     """The lines of the explanation, and the place of the rule at fault if one was found.
 
-    Where the `grounds` keep only optimal answer sets, `unreduced` is all of the side that lacks it.
+    Where only optimal answer sets were compared, `unreduced` is all of the side that lacks it.
     """
     owner, other = difference.owner, 1 - difference.owner
+    grounds = difference.grounds
     common = grounds[0].facts & grounds[1].facts
     atoms = _listed(difference.visible - common - grounds[0].inputs) or (
         "(just the facts that both share)" if common else "(the empty set)"
@@ -62,10 +62,10 @@ def _wanted(visible: Visible, ground: Ground) -> list[int]:
 def _cheapest(
     ground: Ground, penalties: dict[int, list[int]], assumptions: list[int], read: Iterable[int]
 ) -> tuple[set[int] | None, bool]:
-    objective = minimize(
+    objective = aspif.minimize(
         {level: [(x, 1) for x in literals] for level, literals in penalties.items()}
     )
-    solver = Solver(ground, Task(), objective, [_MAX_MODELS, "--opt-heuristic=sign"])
+    solver = ground.solver(None, objective, [_MAX_MODELS, "--opt-heuristic=sign"])
     return solver.search(assumptions, read, _MAX_CONFLICTS)
 
 

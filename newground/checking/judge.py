@@ -13,12 +13,10 @@ from newground.checking.projection import (
     shown_projection,
     with_left_shows,
 )
-from newground.equivalence.engines import decide
-from newground.equivalence.ground import Ground
-from newground.equivalence.listing import Listing
-from newground.equivalence.optimal import decide_optimal
-from newground.equivalence.witness import confirm
-from newground.errors import NewgroundError
+from newground.checking.witness import message, witness
+from newground.equivalence import Budget, Ground, Memory, Proved, Unknown, compare
+from newground.equivalence.enumeration import Listing
+from newground.errors import NewgroundError, Undecided
 from newground.options import Comparison
 from newground.phrases import counted
 from newground.results import ONLY_SATISFIABILITY, UNSATISFIABLE, Result
@@ -36,12 +34,13 @@ class Judge:
         self._comparison = comparison
         self._ignore_show = ignore_show
         self._grounding: Grounding | None = None
-        self._listing: Listing | None = None
+        self._projected: Ground | None = None
+        self._memory = Memory()
 
     @property
     def listing(self) -> Listing | None:
         """What earlier comparisons have seen of the left program, with `ignore_show`."""
-        return self._listing
+        return self._memory.listing(self._projected) if self._projected else None
 
     def compare(
         self,
@@ -56,47 +55,50 @@ class Judge:
         if not self._ignore_show:
             right = with_left_shows(self._left, right, comparison)
         try:
-            listing, ground, projection = self._ground(right)
-            whole = grounds = listing.ground, ground
-            if comparison.costs == "optimal":
-                outcome, grounds = decide_optimal(*whole, comparison.engine)
-            else:
-                outcome = decide(listing, ground, comparison.engine)
-            difference = None if outcome.suspect is None else confirm(outcome.suspect, *grounds)
+            first, second, projection = self._ground(right)
+            whole = first, second
+            verdict = compare(
+                *whole,
+                comparison.relation,
+                Budget(engine=comparison.engine),
+                optimal=comparison.costs == "optimal",
+                memory=self._memory,
+            )
         except RuntimeError as error:
-            cause = "weights add up to more than 32 bits" if "too large" in str(error) else error
-            raise NewgroundError(f"clingo failed: {cause}") from None
+            raise NewgroundError(f"clingo failed: {error}") from None
         finally:
             if not self._ignore_show:
-                self._grounding = self._listing = None
+                self._grounding = self._projected = None
 
-        left_count, right_count = outcome.counts
+        if isinstance(verdict, Unknown):
+            raise Undecided(verdict.reason)
+        left_count, right_count = verdict.counts
         result = Result(
             verdict="equivalent",
-            message=self._agreement(left_count, *grounds),
-            engine=outcome.engine,
+            message=self._agreement(left_count, *whole),
+            engine=verdict.engine,
             projection=projection.labels,
             answer_sets={"left": left_count, "right": right_count},
             warnings=list(dict.fromkeys(projection.warnings)) or None,
         )
-        if difference is None:
+        if isinstance(verdict, Proved):
             return result
         result = replace(
             result,
             verdict="different",
-            message=difference.message(names),
-            witness=difference.witness(),
+            message=message(verdict, names),
+            witness=witness(verdict),
         )
         if not comparison.explain:
             return result
         from newground.checking.explanation import explain
 
         on_verdict(result)
-        unreduced = whole[1 - difference.owner] if comparison.costs == "optimal" else None
-        lines, location = explain(difference, (self._left, right), grounds, names, unreduced)
+        unreduced = whole[1 - verdict.owner] if comparison.costs == "optimal" else None
+        lines, location = explain(verdict, (self._left, right), names, unreduced)
         return replace(result, explanation=lines, location=location)
 
-    def _ground(self, program: Program) -> tuple[Listing, Ground, Projection]:
+    def _ground(self, program: Program) -> tuple[Ground, Ground, Projection]:
         comparison = self._comparison
         as_shown = not self._ignore_show and compares_as_shown(self._left, program, comparison)
         left = self._grounding or Grounding(self._left, comparison, as_shown)
@@ -110,19 +112,18 @@ class Judge:
         else:
             projection = predicate_projection(left, right, comparison, self._ignore_show)
 
-        if self._listing is None:
+        if self._projected is None:
             ground = left.project(projection.predicates)
             left.warnings += left.unreliable_rules()
-            self._grounding, self._listing = left, Listing(ground, ground)
+            self._grounding, self._projected = left, ground
         # Warnings about our own rewriting would mean nothing to the user.
         others = []
         if not self._ignore_show:
             others = [*right.warnings, *right.unreliable_rules(), *self._idle_constants(program)]
         warnings = [*left.warnings, *others, *projection.warnings]
-        listing, ground = self._listing, right.project(projection.predicates)
-        if (widened := with_inputs_of(listing.ground, ground)) is not listing.ground:
-            listing = Listing(widened, widened)
-        return listing, with_inputs_of(ground, widened), projection._replace(warnings=warnings)
+        ground = right.project(projection.predicates)
+        widened = with_inputs_of(self._projected, ground)
+        return widened, with_inputs_of(ground, widened), projection._replace(warnings=warnings)
 
     def _idle_constants(self, right: Program) -> Iterator[str]:
         """A misspelt name would check the default instead."""
@@ -135,7 +136,8 @@ class Judge:
     def _agreement(self, count: int | None, left: Ground, right: Ground) -> str:
         if count == 0:
             return UNSATISFIABLE
-        costs = " and costs" if left.objective or right.objective else ""
+        has_costs = (left.objective or right.objective) and self._comparison.costs != "optimal"
+        costs = " and costs" if has_costs else ""
         if not any(side.facts or len(side.atoms) > len(side.inputs) for side in (left, right)):
             return f"{ONLY_SATISFIABILITY}{costs}"
         kind = "optimal answer set" if self._comparison.costs == "optimal" else "answer set"

@@ -1,72 +1,106 @@
 """Run the engine that was asked for. `auto` gives one a head start, then races both."""
 
+import threading
+from collections.abc import Callable
 from functools import partial
 from math import inf
 from queue import Empty, SimpleQueue
 
-from newground.equivalence.enumeration import enumerate_both
+from newground.equivalence.budget import Budget
+from newground.equivalence.enumeration import Listing, enumerate_both
 from newground.equivalence.ground import Ground
-from newground.equivalence.listing import FIRST_BATCH, Listing
-from newground.equivalence.outcome import Outcome
-from newground.equivalence.solving import Task
-from newground.errors import Undecided
-from newground.options import Engine
+from newground.equivalence.verdicts import Progress, Unknown, Verdict
+from newground.solver.solving import Task
 from newground.syntax.aspif import split_facts
-from newground.threads import Background
 
-_TINY_BYTES = 4096
-_HEAD_START = 0.06
-_HEAD_START_PER_BYTE = 2e-7
-"""About half of what the proof needs only to read a program."""
+OUT_OF_TIME = Unknown("the time for the comparison ran out")
 
 
-def _prove(left: Ground, right: Ground, task: Task) -> Outcome:
+class Memory:
+    """What one comparison leaves for the next ones that are given the same object."""
+
+    def __init__(self) -> None:
+        self._listing: Listing | None = None
+
+    def listing(self, left: Ground) -> Listing:
+        """What has been seen of this left side. Only the latest one is kept."""
+        if self._listing is None or self._listing.ground is not left:
+            self._listing = Listing(left, left)
+        return self._listing
+
+
+def _prove(left: Ground, right: Ground, is_subset: bool, budget: Budget, task: Task) -> Verdict:
     from newground.equivalence.proof import prove
 
-    return prove(left, right, task)
+    return prove(left, right, is_subset, budget, task)
 
 
-def _is_tiny(ground: Ground) -> bool:
-    """Its answer sets fit into the first batch, and a thread would cost more than listing them."""
-    if len(ground.statements) > _TINY_BYTES:
+def _is_tiny(ground: Ground, budget: Budget) -> bool:
+    """Whether its answer sets are sure to fit into the first batch."""
+    if len(ground.statements) > budget.tiny_bytes:
         return False
-    return ground.size - len(split_facts(ground.statements)[0]) < FIRST_BATCH.bit_length()
+    return ground.size - len(split_facts(ground.statements)[0]) < budget.first_batch.bit_length()
 
 
-def decide(left: Listing, right: Ground, engine: Engine, patience: float | None = None) -> Outcome:
-    """Except on tiny programs, the engines run in threads, so that this one stays open to Ctrl-C.
+def decide(
+    left: Ground,
+    right: Ground,
+    is_subset: bool,
+    budget: Budget,
+    memory: Memory,
+    on_progress: Callable[[Progress], None],
+) -> Verdict:
+    """Except on tiny programs, the engines run in threads, so that this one can hear Ctrl-C."""
+    listing = memory.listing(left)
+    if budget.engine != "prove" and _is_tiny(left, budget) and _is_tiny(right, budget):
+        return enumerate_both(listing, right, is_subset, budget, Task())
+    events: SimpleQueue[Verdict | BaseException | None] = SimpleQueue()
 
-    Raises `TimeoutError` once they have all run for `patience` seconds.
-    """
-    if engine != "prove" and _is_tiny(left.ground) and _is_tiny(right):
-        return enumerate_both(left, right, lambda: None, Task())
-    events: SimpleQueue[Background[Outcome] | None] = SimpleQueue()
-    running: dict[Background[Outcome], Task] = {}
+    def run(engine: Callable[[Task], Verdict], task: Task) -> None:
+        try:
+            events.put(engine(task))
+        except BaseException as error:
+            events.put(error)
+
+    size = 0 if left.is_same(right) else len(left.statements) + len(right.statements)
+    head_start = budget.head_start + budget.head_start_per_byte * size
     on_many = partial(events.put, None)
-    size = 0 if left.ground.is_same(right) else len(left.ground.statements) + len(right.statements)
-    head_start = _HEAD_START + _HEAD_START_PER_BYTE * size
-    enumeration = partial(enumerate_both, left, right, on_many), Task()
-    proof = partial(_prove, left.ground, right), Task(head_start if engine == "auto" else inf)
+    enumeration = partial(enumerate_both, listing, right, is_subset, budget, on_many=on_many), inf
+    proof = (
+        partial(_prove, left, right, is_subset, budget),
+        head_start if budget.engine == "auto" else inf,
+    )
     # Enumeration goes first, unless the left side is known to have many answer sets.
-    race = [enumeration, proof] if left.latest is None else [proof, enumeration]
-    waiting = {"auto": race, "enumerate": [enumeration], "prove": [proof]}[engine]
+    race: list[tuple[Callable[[Task], Verdict], float]]
+    race = [enumeration, proof] if listing.latest is None else [proof, enumeration]
+    waiting = (
+        race if budget.engine == "auto" else [proof if budget.engine == "prove" else enumeration]
+    )
     chances = len(waiting)
+    running: dict[threading.Thread, Task] = {}
     try:
         while True:
             if waiting:
-                function, task = waiting.pop(0)
-                running[Background(partial(function, task), events)] = task
+                engine, alone = waiting.pop(0)
+                task = Task(alone)
+                thread = threading.Thread(target=run, args=(engine, task), daemon=True)
+                try:
+                    thread.start()
+                except RuntimeError:  # no room for a stack
+                    raise MemoryError from None
+                running[thread] = task
             try:
-                if ended := events.get(timeout=head_start if waiting else patience):
-                    return ended.result()
+                event = events.get(timeout=head_start if waiting else budget.seconds)
             except Empty:
-                if not waiting:
-                    raise TimeoutError from None
-            except Undecided:
-                if not (chances := chances - 1):
-                    raise
+                if waiting:
+                    continue
+                return OUT_OF_TIME
+            if isinstance(event, BaseException):
+                raise event
+            if event and not (isinstance(event, Unknown) and (chances := chances - 1)):
+                return event
     finally:
         for task in running.values():
             task.stop()
         for thread in running:
-            thread.wait()
+            thread.join()

@@ -1,9 +1,10 @@
-"""A ground program, reduced to what a comparison needs."""
+"""A ground program, reduced to what a comparison needs, and the plain questions about it."""
 
-from collections.abc import Iterable, Set
+from collections.abc import Iterable, Sequence, Set
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+from newground.solver.solving import Solver, Task
 from newground.syntax import aspif
 from newground.syntax.aspif import GroundRule
 
@@ -63,6 +64,31 @@ class Ground:
         return replace(
             self, statements=self.statements + b"".join(map(aspif.write, rules)), size=size
         )
+
+    def solver(
+        self, task: Task | None = None, extra: bytes = b"", options: Sequence[str] = ()
+    ) -> Solver:
+        """A solver for the rules and the `extra` aspif statements. It ignores the objective."""
+        return Solver(self.statements + extra, self.size, task, options)
+
+
+class Oracle:
+    """Says whether a program has a projected answer set, and at what best cost."""
+
+    def __init__(self, ground: Ground, task: Task | None = None) -> None:
+        self._ground = ground
+        self._cost_atoms = ground.cost_atoms
+        self._solver = ground.solver(task, aspif.minimize(ground.objective))
+
+    def ask(self, visible: Visible, read: Iterable[int] = ()) -> tuple[Cost, set[int]] | None:
+        """The best cost, and which atoms to `read` hold in an answer set that has it."""
+        ground = self._ground
+        assumptions = [atom if s in visible else -atom for s, atom in ground.atoms.items()]
+        explained = len(ground.facts) + sum(literal > 0 for literal in assumptions)
+        if explained != len(visible) or not ground.facts <= visible:
+            return None
+        model = self._solver.solve(assumptions, [*read, *self._cost_atoms])
+        return None if model is None else (ground.cost(model), model)
 
 
 def is_cheaper(first: Cost, second: Cost) -> bool:

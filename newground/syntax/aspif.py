@@ -8,6 +8,8 @@ from typing import NamedTuple
 
 RULE, MINIMIZE, PROJECT, OUTPUT, EXTERNAL, ASSUME, HEURISTIC, EDGE, THEORY = range(1, 10)
 FREE, TRUE, FALSE, RELEASE = range(4)
+MAX_SUM = 2**31 - 2
+"""What the weights of one rule may add up to."""
 
 _OUTPUT = re.compile(rb"\n4 (\d+) ([^\n]*)")
 _SYMBOL = rb'\n4 \d++ ((?:[^ \n"]++|"(?:[^"\\\n]++|\\.)*+")++)'
@@ -88,6 +90,10 @@ def weighted(pairs: Iterable[tuple[int, int]]) -> list[int]:
     """A count, then each literal and its weight."""
     flat = [number for pair in pairs for number in pair]
     return [len(flat) // 2, *flat]
+
+
+def minimize(objective: dict[int, list[tuple[int, int]]]) -> bytes:
+    return b"".join(line(MINIMIZE, level, *weighted(pairs)) for level, pairs in objective.items())
 
 
 def write(rule: GroundRule) -> bytes:

@@ -8,7 +8,7 @@ from newground.equivalence.proof.circuit import FALSE
 from newground.equivalence.proof.encoding import Encoding
 from newground.equivalence.proof.sides import Side
 from newground.equivalence.proof.valuation import Valuation
-from newground.equivalence.solving import GaveUp
+from newground.solver.solving import GaveUp
 
 _CONFLICTS = 20_000
 

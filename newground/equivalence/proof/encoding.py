@@ -1,14 +1,10 @@
 """A solver for one program's answer sets, extended by the circuit nodes that are asked about."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
-from typing import Any
-
-from clingo import Backend, HeuristicType
+from collections.abc import Iterable, Sequence
 
 from newground.equivalence.proof.circuit import TRUE, Gate, Guess, Loop, Threshold
 from newground.equivalence.proof.sides import Side
-from newground.equivalence.solving import GaveUp, Solver, Task
+from newground.solver.solving import Backend, GaveUp, HeuristicType, Task
 
 _CONFLICTS_PER_GOAL = 10
 
@@ -20,7 +16,8 @@ class Encoding:
         self._circuit = side.circuit
         self._mismatches = side.mismatches
         self._task = task
-        self._solver = Solver(side.ground, task, options=["--heuristic=Domain"])
+        self._solver = side.ground.solver(task, options=["--heuristic=Domain"])
+        self.varied = self._solver.random_signs
         self._size = side.ground.size
         self._literals: dict[int, int] = {}
         self._retired: list[int] = []
@@ -35,7 +32,7 @@ class Encoding:
 
     def equate(self, pairs: Iterable[tuple[int, int]]) -> None:
         """Say that each node is known to equal a literal of the program."""
-        with self._solver.control.backend() as backend:
+        with self._solver.backend() as backend:
             # The circuit takes it that there is no mismatch, and an answer set with one must stay.
             matches = self._new_atom()
             backend.add_rule([matches], [-literal for literal in self._mismatches])
@@ -45,19 +42,11 @@ class Encoding:
                     backend.add_rule([], [matches, own, -literal])
                     backend.add_rule([], [matches, -own, literal])
 
-    @contextmanager
-    def varied(self) -> Iterator[None]:
-        """Find answer sets that differ widely from each other. clasp's seed is fixed."""
-        configuration: Any = self._solver.control.configuration.solver
-        usual, configuration.sign_def = configuration.sign_def, "rnd"
-        yield
-        configuration.sign_def = usual
-
     def find(
         self, goals: Sequence[int], nodes: Sequence[int], atoms: Sequence[int], conflicts: int
     ) -> tuple[set[int], set[int]] | None:
         """Which of the nodes and atoms hold in some answer set in which a goal holds."""
-        with self._solver.control.backend() as backend:
+        with self._solver.backend() as backend:
             self._encode(backend, [*goals, *nodes])
             for literal in self._retired:
                 backend.add_rule([], [literal])

@@ -5,7 +5,7 @@ from collections.abc import Generator, Iterator, Mapping
 from functools import cached_property
 from typing import NamedTuple
 
-from newground.equivalence.ground import Visible, is_cheaper
+from newground.equivalence.ground import Oracle, Visible, is_cheaper
 from newground.equivalence.proof.circuit import FALSE, TRUE
 from newground.equivalence.proof.costs import Costs
 from newground.equivalence.proof.encoding import Encoding
@@ -14,8 +14,8 @@ from newground.equivalence.proof.needs import needed_atoms
 from newground.equivalence.proof.sides import Group, Side
 from newground.equivalence.proof.sweeping import sweep
 from newground.equivalence.proof.valuation import Valuation
-from newground.equivalence.solving import GaveUp, Oracle, Task
-from newground.errors import Undecided
+from newground.errors import NewgroundError
+from newground.solver.solving import GaveUp, Task
 
 _FIRST_BATCH = 32
 _FIRST_CONFLICTS = 1000
@@ -200,7 +200,7 @@ class Inclusion:
         for group in dict.fromkeys(failing):
             chosen = frozenset(answer[1].intersection(group.open_atoms))
             if (group, chosen) in self._strategies:
-                raise Undecided(
+                raise NewgroundError(
                     "the proof and clasp disagree on an answer set; use --engine enumerate"
                 )
             self._strategies.add((group, chosen))

@@ -1,28 +1,25 @@
 """Prove both inclusions, in turns, so that a hard one cannot hide an easy difference."""
 
 import time
-from contextlib import suppress
 
+from newground.equivalence.budget import Budget
 from newground.equivalence.ground import Ground
-from newground.equivalence.outcome import Outcome
 from newground.equivalence.proof.circuit import Circuit
 from newground.equivalence.proof.inclusion import Inclusion
 from newground.equivalence.proof.sides import Side
-from newground.equivalence.solving import GaveUp, Solver, Task, is_overflow
-from newground.errors import Undecided
-
-_SATISFIABILITY_CONFLICTS = 2000
+from newground.equivalence.verdicts import Proved, Unknown, Verdict, confirm
+from newground.solver.solving import GaveUp, Overflow, Task
 
 
-def prove(left: Ground, right: Ground, task: Task) -> Outcome:
+def prove(left: Ground, right: Ground, is_subset: bool, budget: Budget, task: Task) -> Verdict:
+    if is_subset:
+        return Unknown("the proof decides only equality; use --engine enumerate")
     try:
-        return _prove(left, right, task)
-    except (OverflowError, RuntimeError) as error:
-        if isinstance(error, RuntimeError) and not is_overflow(error):
-            raise
-        raise Undecided(
+        return _prove(left, right, budget, task)
+    except Overflow:
+        return Unknown(
             "the proof exceeds clasp's range with sums beyond 32 bits; use --engine enumerate"
-        ) from None
+        )
 
 
 def _inclusions(left: Ground, right: Ground, task: Task) -> list[Inclusion]:
@@ -33,7 +30,7 @@ def _inclusions(left: Ground, right: Ground, task: Task) -> list[Inclusion]:
     return [Inclusion(first, second, task), Inclusion(second, first, task)]
 
 
-def _prove(left: Ground, right: Ground, task: Task) -> Outcome:
+def _prove(left: Ground, right: Ground, budget: Budget, task: Task) -> Verdict:
     inclusions = [] if left.is_same(right) else _inclusions(left, right, task)
     spent = {inclusion.search(): 0.0 for inclusion in inclusions}
     while spent:
@@ -44,12 +41,14 @@ def _prove(left: Ground, right: Ground, task: Task) -> Outcome:
             spent[search] += time.perf_counter() - start
         except StopIteration as end:
             if end.value is not None:
-                return Outcome("prove", end.value)
+                return confirm("prove", end.value, left, right)
             del spent[search]
 
     # Users should hear of a pass that holds only because there is nothing to compare.
     if not any(inclusion.is_satisfiable for inclusion in inclusions):
-        with suppress(GaveUp):
-            if Solver(left, task).solve([], [], _SATISFIABILITY_CONFLICTS) is None:
-                return Outcome("prove", None, (0, 0))
-    return Outcome("prove", None)
+        try:
+            if left.solver(task).solve([], [], budget.vacuity_conflicts) is None:
+                return Proved("prove", (0, 0), False)
+        except GaveUp:
+            return Proved("prove")
+    return Proved("prove", is_satisfiable=True)

@@ -10,7 +10,7 @@ from newground.equivalence.proof.acyclicity import with_edge_rules
 from newground.equivalence.proof.circuit import FALSE, TRUE, Circuit
 from newground.equivalence.proof.structure import Condition, Layer, Structure
 from newground.equivalence.proof.valuation import Valuation
-from newground.equivalence.solving import Task
+from newground.solver.solving import Task
 from newground.syntax.aspif import GroundRule
 from newground.syntax.graphs import components
 

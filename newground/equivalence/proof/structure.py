@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from newground.equivalence.ground import Ground
-from newground.equivalence.solving import Task
+from newground.solver.solving import Task
 from newground.syntax import aspif
 from newground.syntax.aspif import GroundRule
 from newground.syntax.graphs import components

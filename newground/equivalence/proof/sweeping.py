@@ -12,7 +12,7 @@ from newground.equivalence.proof.encoding import Encoding
 from newground.equivalence.proof.induction import Induction
 from newground.equivalence.proof.sides import Side
 from newground.equivalence.proof.valuation import Valuation
-from newground.equivalence.solving import GaveUp
+from newground.solver.solving import GaveUp
 from newground.syntax.graphs import components
 
 _WIDE = 6

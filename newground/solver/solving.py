@@ -1,0 +1,217 @@
+"""Ask clasp about a ground program in aspif."""
+
+import sys
+import threading
+import time
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from math import inf
+from typing import Any, Self
+
+import clingo
+from clingo import Backend, HeuristicType
+from clingo._internal import _ffi as ffi
+from clingo._internal import _handle_error
+from clingo._internal import _lib as lib
+
+from newground.errors import NewgroundError
+from newground.syntax import aspif
+from newground.syntax.scratch import load_aspif
+
+__all__ = ["Backend", "GaveUp", "HeuristicType", "Overflow", "Solver", "Stopped", "Task"]
+
+
+class GaveUp(Exception):
+    """A search reached its limit of conflicts."""
+
+
+class Stopped(Exception):
+    """The work was interrupted, since its result is no longer wanted."""
+
+
+class Overflow(NewgroundError):
+    """A sum does not fit into clasp's weights."""
+
+    def __init__(self, message: str = "clingo failed: weights add up to more than 32 bits") -> None:
+        super().__init__(message)
+
+
+@contextmanager
+def _typed_overflow() -> Iterator[None]:
+    """clingo has one type for all of its errors."""
+    try:
+        yield
+    except RuntimeError as error:
+        if "too large" in str(error) or "Integer overflow" in str(error):
+            raise Overflow from None
+        raise
+    except OverflowError as error:
+        if "does not fit 'int32_t'" in str(error):
+            raise Overflow from None
+        raise
+
+
+def _check(succeeded: bool) -> None:
+    if not succeeded:
+        with _typed_overflow():
+            _handle_error(False)
+
+
+class Task:
+    """One engine's work, which another thread can stop."""
+
+    _TURN = 0.02
+
+    def __init__(self, share_after: float = inf) -> None:
+        """After `share_after` seconds, the task takes turns with the other engine."""
+        self._stopped = threading.Event()
+        self._controls: list[clingo.Control] = []
+        self._turn_ends = self._alone_until = time.perf_counter() + share_after
+
+    def watch(self, control: clingo.Control) -> None:
+        self._controls.append(control)
+        self.pace()
+
+    def stop(self) -> None:
+        self._stopped.set()
+        for control in self._controls:
+            control.interrupt()
+
+    def start_turn(self) -> None:
+        """Call this after work that left the interpreter to others."""
+        self._turn_ends = max(time.perf_counter() + self._TURN, self._alone_until)
+
+    def pace(self) -> None:
+        """Call this often from Python loops: they would otherwise starve the rival's thread."""
+        if time.perf_counter() > self._turn_ends:
+            self._stopped.wait(self._TURN / 2)
+            self.start_turn()
+        if self._stopped.is_set():
+            raise Stopped
+
+
+class Models:
+    """One search, through clingo's C interface: the Python one takes ten times clasp's time.
+
+    Leaving the `with` block ends it.
+    """
+
+    def __init__(self, control: clingo.Control, assumptions: Sequence[int]) -> None:
+        self._control = control
+        handle = ffi.new("clingo_solve_handle_t**")
+        mode, literals = lib.clingo_solve_mode_yield, list(assumptions)
+        _check(
+            lib.clingo_control_solve(
+                control._rep, mode, literals, len(literals), ffi.NULL, ffi.NULL, handle
+            )
+        )
+        self._handle = handle[0]
+        self._model = ffi.new("clingo_model_t**")
+        self.is_exhausted = False
+        """Whether every model has been seen."""
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        _check(lib.clingo_solve_handle_close(self._handle))
+
+    def advance(self) -> bool:
+        """Go to the next model, if there is one."""
+        _check(
+            lib.clingo_solve_handle_resume(self._handle)
+            and lib.clingo_solve_handle_model(self._handle, self._model)
+        )
+        return bool(self._model[0]) or self._end()
+
+    def _end(self) -> bool:
+        result = ffi.new("clingo_solve_result_bitset_t*")
+        _check(lib.clingo_solve_handle_get(self._handle, result))
+        if result[0] & lib.clingo_solve_result_interrupted:
+            raise Stopped
+        self.is_exhausted = bool(result[0] & lib.clingo_solve_result_exhausted)
+        return False
+
+    def true_among(self, literals: Iterable[int]) -> set[int]:
+        is_true, model, value = lib.clingo_model_is_true, self._model[0], ffi.new("bool*")
+        return {literal for literal in literals if is_true(model, literal, value) and value[0]}
+
+    def costs(self, levels: int, limit: int) -> bytes:
+        """The costs of up to `limit` more models, in 32 bits for each level.
+
+        A model whose first cost is odd ends the batch, and stays current.
+        """
+        handle, model = self._handle, self._model
+        resume, fetch = lib.clingo_solve_handle_resume, lib.clingo_solve_handle_model
+        read, vector = lib.clingo_model_cost, ffi.new("int64_t[]", levels)
+        raw, data = ffi.buffer(vector), bytearray()
+        for _ in range(limit):
+            if not (resume(handle) and fetch(handle, model)):
+                _check(False)
+            if not (current := model[0]):
+                self._end()
+                break
+            if not read(current, vector, levels):
+                _check(False)
+            data += raw
+            if vector[0] & 1:
+                break
+        return memoryview(data).cast("i")[sys.byteorder == "big" :: 2].tobytes()
+
+
+class Solver:
+    """aspif statements over the atoms up to `size`, in a solver of their own."""
+
+    def __init__(
+        self, statements: bytes, size: int, task: Task | None = None, options: Sequence[str] = ()
+    ) -> None:
+        # clasp's equivalence preprocessing can make an unstable model, even of a normal program.
+        self._control = clingo.Control([*options, "--eq=0"], logger=lambda *_: None)
+        self._task = task or Task()
+        self._limit: int | None = None
+        self._task.watch(self._control)
+        # Mentioning the last atom makes all before it known, and false unless they have rules.
+        last = aspif.line(aspif.RULE, 0, 0, 0, 2, size, -size)
+        with _typed_overflow():
+            load_aspif(self._control, b"".join([b"asp 1 0 0", last, statements, b"\n0\n"]))
+
+    @contextmanager
+    def backend(self) -> Iterator[Backend]:
+        """Add rules for new atoms, and constraints."""
+        with _typed_overflow(), self._control.backend() as backend:
+            yield backend
+
+    @contextmanager
+    def random_signs(self) -> Iterator[None]:
+        """Find answer sets that differ widely from each other. clasp's seed is fixed."""
+        configuration: Any = self._control.configuration.solver
+        usual, configuration.sign_def = configuration.sign_def, "rnd"
+        yield
+        configuration.sign_def = usual
+
+    def solve(
+        self, assumptions: Sequence[int], read: Iterable[int], conflicts: int | None = None
+    ) -> set[int] | None:
+        """Which of the literals to `read` hold in the last model found; None if there is none."""
+        found, is_complete = self.search(assumptions, read, conflicts)
+        if found is None and not is_complete:
+            raise GaveUp
+        return found
+
+    def search(
+        self, assumptions: Sequence[int], read: Iterable[int], conflicts: int | None
+    ) -> tuple[set[int] | None, bool]:
+        """The last model found, and whether the search was complete."""
+        if conflicts != self._limit:
+            self._limit = conflicts
+            self._control.configuration.solve.solve_limit = str(conflicts or "umax")  # type: ignore[union-attr]
+        literals, found = list(read), None
+        with self.models(assumptions) as models:
+            while models.advance():
+                found = models.true_among(literals)
+        self._task.start_turn()
+        self._task.pace()
+        return found, models.is_exhausted
+
+    def models(self, assumptions: Sequence[int] = ()) -> Models:
+        return Models(self._control, assumptions)
