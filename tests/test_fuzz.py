@@ -11,15 +11,15 @@ from planted import FAULTS, command
 
 from newground.errors import NewgroundError
 from newground.explore.fuzz import select_features
+from newground.explore.fuzz.groups import constructs, swaps
 from newground.explore.shrink import Sample
-from newground.syntax.reading import read
 
 AT_LEAST_AS_MORE = ("--rewriter", "sed 's/>=/>/g'", "--seed", "7")
 
 
 def cases(folder):
     return {
-        case.name: Sample.of(read(case / "instance.lp"), read(case / "encoding.lp"))
+        case.name: Sample.of((case / "instance.lp").read_text(), (case / "encoding.lp").read_text())
         for case in folder.iterdir()
     }
 
@@ -44,6 +44,15 @@ def test_one_fault_makes_one_group_on_any_number_of_workers(cli, tmp_path):
     assert cases(tmp_path / "1") == cases(tmp_path / "2")
     (programs,) = re.findall(r"(\d+) programs failed like this", run.stdout)
     assert re.search(rf" {programs} different$", run.stdout)
+
+
+def test_constructs_are_those_of_the_encoding_as_it_spells_them():
+    encoding = ':- not not 1<#sum+{X:p(X,_,"<")}. % a > b\n#const n = 1.'
+    sample = Sample.of("q(1..2).", encoding)
+    assert constructs(sample) == {"not", "not not", "<", "#sum+", "{", ":", "_", "#const"}
+    swapped = [(old, each.encoding) for old, each in swaps(sample)]
+    assert ("<", encoding.replace("1<", "1!=")) in swapped
+    assert ("#sum+", encoding.replace("#sum+", "#min")) in swapped
 
 
 def test_the_modes_pass_and_coverage_is_reported(cli, tmp_path):

@@ -2,15 +2,28 @@
 
 import re
 import shlex
+from collections import Counter
 
 import clingo
 import pytest
+from clingo import ast
 
+from newground.explore.generator import generate
 from newground.explore.shrink import Sample, kind_of
 from newground.explore.shrink.cuts import cuts
-from newground.explore.shrink.passes import drop_headers, narrow_intervals, orphans_constant
+from newground.explore.shrink.passes import (
+    bind_variables,
+    drop_headers,
+    drop_statements,
+    inline_constants,
+    merge_numbers,
+    narrow_intervals,
+    one_per_line,
+    orphans_constant,
+    passes,
+    skip_rules,
+)
 from newground.results import Result
-from newground.syntax.program import from_text
 
 SUM_PLUS = "sed 's/#sum /#sum+ /'"
 ENCODING = """\
@@ -26,7 +39,7 @@ INSTANCE = 'item(1,4). item(2,-3). item(3,7). name("a.b"). junk(1..20).\n'
 
 
 def sample(encoding, instance=""):
-    return Sample.of(from_text(instance), from_text(encoding))
+    return Sample.of(instance, encoding)
 
 
 def answer_sets(text):
@@ -51,6 +64,54 @@ def test_statements_are_split_without_losing_a_character():
     assert (whole.encoding, whole.instance, whole.size) == (ENCODING, INSTANCE, 10)
 
 
+def test_statements_end_where_clingo_ends_them():
+    texts = [
+        "#!/usr/bin/env clingo-5.8\n%* a. %* b. *% *% ",
+        'p("é. %").',
+        "#minimize { 1 : a; % b.\n 2,(1..2) }. ",
+        "#maximize { }.\n",
+        "#const n = 1. [default]\t",
+        "% ü.\n",
+        "#script (python)\nx = a.b % 'é'\n#end.\n",
+        "#edge (a,b;b,a).",
+        "#include <incmode>.",
+    ]
+    assert [each.text for each in sample("".join(texts)).statements] == texts
+
+
+def test_halving_takes_no_fact_apart():
+    whole = sample("", "#const n=1. " + "node(1). " * 100)
+    assert not any(orphans_constant(whole, edit, "") for edit in drop_statements(whole, 51))
+    assert not any("nodes" in vars(each) for each in whole.statements[1:])
+
+
+def test_every_pass_copes_with_generated_programs_and_nearly_all_edits_parse():
+    parsed = Counter()
+    for program in (generate(0, index) for index in range(150)):
+        whole = sample(program.encoding)
+        for edit in (edit for each in passes(whole, keep_data=False) for edit in each(whole)):
+            try:
+                ast.parse_string("".join(edit.values()), lambda _: None, logger=lambda *_: None)
+                parsed[True] += 1
+            except RuntimeError:
+                parsed[False] += 1
+    assert parsed[True] > 20 * parsed[False]
+
+
+@pytest.mark.parametrize(
+    ("shrink", "before", "after"),
+    [
+        (inline_constants, '#const n=1+2. n(n,"n"). % n', 'n((1+2),"n"). % n'),
+        (skip_rules, "p(X) :- -q(X). r :- p(1), s(p(1)).", "r :- -q(1), s(p(1))."),
+        (bind_variables, 'p(X,"X") :- q(X,_).', 'p("X","X") :- q("X",_).'),
+        (merge_numbers, "p(7,1..7). q(7,3). #show p/7.", "p(0,1..7). q(0,3). #show p/7."),
+        (one_per_line, 'p("é  é") :- % c\n  q. r.', 'p("é  é") :- q.\nr.\n'),
+    ],
+)
+def test_the_first_edit_of_a_pass(shrink, before, after):
+    assert sample(before).edited(next(shrink(sample(before)))).encoding == after
+
+
 @pytest.mark.parametrize(
     ("statement", "smaller"),
     [
@@ -63,10 +124,20 @@ def test_statements_are_split_without_losing_a_character():
         ("e(1;2;3;4).", "e(1;2)."),
         ("p(f(X)+1) :- q(X).", "p(X+1) :- q(X)."),
         (":~ a(X). [1@2,X]", ":~ a(X). [1,X]"),
+        (":- a, not not #sum { 1 : b } > (2), c.", ":- a, c."),
+        (":- a, not not { b }, c.", ":- a, not { b }, c."),
+        ("#minimize { 1 : a; (2),X : b(X) }.", "#minimize { 1 : a }."),
+        ("#sum { 1 : a : b; 2 : c } = 1.", "#sum { 2 : c } = 1."),
+        ('p("é;",(1,2),c).', 'p("é;",c).'),
+        ("-e(1,2;3,4).", "-e(3,4)."),
+        ("-e(1).", "e(1)."),
+        ("p :- a, % b, c.\n d.", "p :- d."),
+        ("#external a(X) : b(X). [true]", "#external a(X). [true]"),
     ],
 )
 def test_cuts(statement, smaller):
-    assert smaller in [cut.apply(statement) for cut in cuts(statement)]
+    (whole,) = sample(statement).statements
+    assert smaller in [*cuts(whole, terms=False), *cuts(whole, terms=True)]
 
 
 def test_only_idle_headers_go_and_never_the_last_marker():

@@ -12,13 +12,10 @@ from newground.explore.shrink import DEFAULT_SECONDS, CaseSubject, Clock, Sample
 from newground.explore.shrink.clock import blame_clock
 from newground.options import Comparison
 from newground.results import Result
-from newground.run.checks import rewriting_check
 from newground.run.jobs import Job
 from newground.run.limits import Limits
 from newground.run.pool import Pool
 from newground.run.runner import perform_in_worker, result_of
-from newground.syntax.directives import mark
-from newground.syntax.program import from_text
 
 _CHECKS_TO_SHRINK = 100
 """Enough for most generated programs."""
@@ -90,20 +87,17 @@ class Campaign:
 
     def _jobs(self) -> Iterator[list[Job[_Key]]]:
         plan = self._plan
-        comparison = replace(plan.comparison, explain=False)
         while not self._findings and self._goes_on():
             index, self.programs = self.programs, self.programs + 1
             program = generate(plan.seed, index, plan.features)
-            encoding = from_text(program.encoding)
-            sample = Sample.of(
-                from_text(program.instance), mark(encoding) if plan.marker else encoding
-            )
-            files, limits = sample.programs(), self._clock.clip(self._limits)
+            marker = "#program rules.\n" if plan.marker else ""
+            sample = Sample.of(program.instance, marker + program.encoding)
+            limits = self._clock.clip(self._limits)
             yield [
                 Job(
                     _Key(index, mode, sample, tuple(program.features)),
                     perform_in_worker,
-                    rewriting_check(*files, mode, comparison, plan.rewriter),
+                    self._subject(mode).check(sample, explain=False),
                     limits,
                 )
                 for mode in plan.modes

@@ -1,16 +1,18 @@
 """Failures that look like one fault."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from newground.explore.shrink import FailureKind, Sample, Shrinker, kind_of
-from newground.explore.shrink.cuts import OPERATORS, RELATIONS, TOKEN
+from newground.explore.shrink.samples import Piece
 from newground.results import Result
-from newground.syntax.rules import FUNCTIONS
 
+_RELATIONS = ("=", "!=", "<", ">", "<=", ">=", "==", "<>")
+_FUNCTIONS = ("#count", "#sum", "#sum+", "#min", "#max")
+_OPERATORS = ("..", "+", "-", "*", "/", "\\", "**", "&", "?", "^", "~", "@", "|")
 _PUNCTUATION = {"{", ";", ":"}
-_SYMBOLS = {*RELATIONS, *OPERATORS, *_PUNCTUATION, "not", "_", ":~", "|"}
+_SYMBOLS = {*_RELATIONS, *_OPERATORS, *_PUNCTUATION, "not", "_", ":~"}
+_APART = str.maketrans({"#": " #", "{": " { ", ";": " ; "} | dict.fromkeys("}()[],", " "))
 
 
 @dataclass(frozen=True)
@@ -65,29 +67,36 @@ class Group:
 
 def constructs(sample: Sample) -> set[str]:
     """The keywords and operators of the encoding."""
-    code = "".join(s.code for s in sample.statements if s.in_encoding and not s.is_header)
-    found = {token for token in TOKEN.findall(code) if token in _SYMBOLS or token[0] == "#"}
-    return found.union(["not not"] if re.search(r"\bnot\s+not\b", code) else ())
+    return {token.text for token in _tokens(sample)}
 
 
 def suspects_in(sample: Sample) -> set[str]:
     """The constructs of a shrunk case, without the punctuation that any aggregate has."""
     found = constructs(sample)
-    return found if found.isdisjoint(FUNCTIONS) else found - _PUNCTUATION
+    return found if found.isdisjoint(_FUNCTIONS) else found - _PUNCTUATION
 
 
 def swaps(sample: Sample) -> Iterator[tuple[str, Sample]]:
     """The case with another relation or function. If it still differs, the first was incidental."""
-    present = constructs(sample)
-    for family, others in ((RELATIONS, ("=", "!=", "<", ">")), (FUNCTIONS, FUNCTIONS[:4])):
-        for old in (token for token in family if token in present):
-            for new in [token for token in others if token != old][:3]:
-                yield old, _swap(sample, old, new)
+    tokens = list(_tokens(sample))
+    for family in (_RELATIONS, _FUNCTIONS):
+        for old in family:
+            uses = [token for token in tokens if token.text == old]
+            for new in [each for each in family if uses and each != old][:3]:
+                yield old, sample.edited(sample.replacing(uses, new))
 
 
-def _swap(sample: Sample, old: str, new: str) -> Sample:
-    edit = {}
+def _tokens(sample: Sample) -> Iterator[Piece]:
+    """The constructs are what stands between the children of a node."""
     for at, each in enumerate(sample.statements):
-        if each.in_encoding:
-            edit[at] = each.replace((m for m in TOKEN.finditer(each.code) if m[0] == old), new)
-    return sample.edited(edit)
+        for node in each.nodes if each.in_encoding and not each.is_header else ():
+            symbols = () if node.kind == "Definition" else _SYMBOLS  # its `=` is no relation
+            borders = [node.start, *(b for c in node.children for b in (c.start, c.end)), node.end]
+            for start, end in zip(borders[::2], borders[1::2], strict=True):
+                found = each.code[start:end].translate(_APART).split()
+                for token in (t for t in found if t in symbols or t.startswith("#")):
+                    yield Piece(at, each.code.index(token, start), token)
+                if found.count("not") == 2:
+                    yield Piece(at, start, "not not")
+                if node.kind == "Atom" and each.code[start] == "-":
+                    yield Piece(at, start, "-")

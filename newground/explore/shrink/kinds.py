@@ -4,9 +4,8 @@ import re
 from typing import NamedTuple
 
 from newground.errors import location_in
+from newground.explore.shrink.samples import words
 from newground.results import Result, Verdict
-
-_WORD = re.compile(r"(?<![\w'])[A-Za-z]{3,}(?![\w'])")
 
 
 class FailureKind(NamedTuple):
@@ -35,6 +34,7 @@ def kind_of(result: Result, program: str) -> FailureKind:
     cause, *rest = re.split(r": |, unexpected", first, maxsplit=1)
     # A process that failed says why in its last words.
     last_words = others[-1:] if cause.startswith("the rewriter") else rest * ("crashed" in cause)
-    quoted = set(_WORD.findall(program))
-    words = _WORD.findall(re.sub(r"\S*/\S*", "", "".join(last_words)))
-    return FailureKind("error", " ".join([cause, *(w for w in words if w not in quoted)]))
+    said = words(re.sub(r"\S*/\S*", "", "".join(last_words)))
+    quoted = set(words(program))
+    own = (word for word in said if word.isalpha() and len(word) > 2 and word not in quoted)
+    return FailureKind("error", " ".join([cause, *own]))

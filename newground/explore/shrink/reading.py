@@ -24,7 +24,7 @@ def read_case(batch: Batch, mode: str) -> tuple[CaseSubject, Sample]:
         instance = with_constants(instance, comparison.constants, define=False)
         encoding = with_constants(encoding, comparison.constants)
         comparison = replace(comparison, constants=())
-    return CaseSubject(mode, comparison, batch.rewriter), Sample.of(instance, encoding)
+    return CaseSubject(mode, comparison, batch.rewriter), Sample.of(instance.text, encoding.text)
 
 
 def read_instance(batch: Batch) -> tuple[InstanceSubject, Sample]:
@@ -34,4 +34,4 @@ def read_instance(batch: Batch) -> tuple[InstanceSubject, Sample]:
         *extras, instance, side = read_each(map(read_once, [*batch.common, path]))
         sides.append(join(*extras, side))
     names = (str(batch.left), str(batch.right))
-    return InstanceSubject(sides[0], sides[1], names, batch.comparison), Sample.of(instance)
+    return InstanceSubject(sides[0], sides[1], names, batch.comparison), Sample.of(instance.text)

@@ -75,7 +75,7 @@ class Shrinker:
             for position, edit in edits:
                 if best is not None or not self._has_time():
                     return
-                if orphans_constant(sample, edit, self._fixed_code()):
+                if orphans_constant(sample, edit, self._fixed_text()):
                     continue
                 candidate = sample.edited(edit)
                 if candidate != sample and _digest(candidate) not in self._rejected:
@@ -96,10 +96,10 @@ class Shrinker:
                 self._seconds = reply.seconds
         return best
 
-    def _fixed_code(self) -> str:
+    def _fixed_text(self) -> str:
         subject = self.subject
         return (
-            subject.left.code + subject.right.code if isinstance(subject, InstanceSubject) else ""
+            subject.left.text + subject.right.text if isinstance(subject, InstanceSubject) else ""
         )
 
     def _job(self, position: int, sample: Sample) -> Job[_Key]:

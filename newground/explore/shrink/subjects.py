@@ -3,11 +3,11 @@
 from dataclasses import replace
 from typing import NamedTuple
 
-from newground.explore.shrink.samples import Sample
+from newground.explore.shrink.samples import ENCODING_FILE, INSTANCE_FILE, Sample
 from newground.options import Comparison
 from newground.results import Result
 from newground.run.checks import Check, rewriting_check
-from newground.syntax.program import Program, join
+from newground.syntax.program import Program, from_text, join
 
 
 class CaseSubject(NamedTuple):
@@ -17,7 +17,9 @@ class CaseSubject(NamedTuple):
 
     def check(self, sample: Sample, explain: bool) -> Check:
         comparison = replace(self.comparison, explain=explain)
-        return rewriting_check(*sample.programs(), self.mode, comparison, self.rewriter)
+        instance = from_text(sample.instance, INSTANCE_FILE)
+        encoding = from_text(sample.encoding, ENCODING_FILE)
+        return rewriting_check(instance, encoding, self.mode, comparison, self.rewriter)
 
 
 class InstanceSubject(NamedTuple):
@@ -28,7 +30,7 @@ class InstanceSubject(NamedTuple):
     comparison: Comparison
 
     def check(self, sample: Sample, explain: bool) -> Check:
-        instance, _ = sample.programs()
+        instance = from_text(sample.instance, INSTANCE_FILE)
         return Check(
             left=join(instance, self.left),
             right=join(instance, self.right),
