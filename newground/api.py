@@ -1,43 +1,57 @@
 """The Python interface. A `str` is program text and a `Path` is a file."""
 
 import os
-import re
 import warnings
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import partial
+from pathlib import Path
+from typing import Any, Protocol
 
-from newground.errors import NewgroundError
-from newground.options import Comparison, Costs, Engine, Externals, Strategy, strategy_of
+from newground.checking.pitfalls import read_pair, without_input
+from newground.errors import NewgroundError, refusing_deep_terms
+from newground.execute.checks import Check, perform, result_of
+from newground.execute.jobs import Failure, Limits, Reply, Session
+from newground.options import AUTO, Comparison, Costs, Engine, Externals, Relation, strategy_of
+from newground.reading import Source, read
 from newground.report.text import describe
 from newground.results import Kept, Result, Witness, refusal
-from newground.run.checks import Check
-from newground.run.limits import Limits
-from newground.syntax.directives import has_marker, mark, with_constants
-from newground.syntax.lexing import refusing_deep_terms
-from newground.syntax.program import Program, join
-from newground.syntax.reading import read, read_each
+from newground.revisions import file_named
+from newground.solver.parsing import parse_atom, with_constants
+from newground.solver.symbols import Symbol, may_trap
+from newground.syntax.program import Program, Script, join
 
 __all__ = ["Kept", "NewgroundError", "Result", "Witness", "assert_equivalent", "check", "rewrite"]
 
-Text = str | os.PathLike[str]
 
-# The processor traps when the lowest integer is divided by -1, and clingo also divides in order to
-# match a term such as 1-X. So: any divisor but a plain number, and the usual ways to a huge one.
-_MAY_TRAP = re.compile(r"[/\\](?!\s*\d)|\*\*|0[xob]|\d{10}")
-_FILE_NAME = re.compile(r"[^\n%]*\.(?:lp|asp|aspif)", re.IGNORECASE)
+class HasSymbol(Protocol):
+    """Such as a fact of clorm."""
+
+    @property
+    def symbol(self) -> Symbol: ...
+
+
+Text = str | os.PathLike[str]
+Sources = Text | Iterable[Text]
+Facts = Symbol | HasSymbol | Iterable[Symbol | HasSymbol]
+Instance = Text | Facts | Iterable[Text | Facts]
 
 
 def check(
-    left: Text,
-    right: Text,
-    instance: Text | Iterable[Text] = "",
+    left: Sources,
+    right: Sources,
+    instance: Instance = "",
     *,
+    left_with: Sources = (),
+    right_with: Sources = (),
     project: str | Iterable[str] | None = None,
+    relation: Relation = "equal",
     engine: Engine = "auto",
     constants: Mapping[str, object] | None = None,
     parts: str | Iterable[str] = (),
     costs: Costs = "best",
     externals: Externals = "all",
     allow_scripts: bool = False,
+    context: object = None,
     explain: bool = True,
     timeout: float | None = None,
     memory: int | None = None,
@@ -53,9 +67,7 @@ def check(
     >>> check("{ a; b }.", "a; b.").witness
     Witness(only_in='left', atoms=[], costs=None)
     """
-    for name, limit in (("timeout", timeout), ("memory", memory)):
-        if limit is not None and not 0 < limit < float("inf"):
-            raise NewgroundError(f"{name} must be a positive number, or None for no limit")
+    limits = _limits(timeout, memory)
     if isinstance(project, str):
         project = project.split(",")
     comparison = Comparison(
@@ -64,49 +76,38 @@ def check(
         parts=_several(parts),
         engine=engine,
         costs=costs,
+        relation=relation,
         externals=externals,
         allow_scripts=allow_scripts,
         explain=explain,
     )
-    names = _name(left, "left"), _name(right, "right")
-    common = _sources(instance)
     try:
-        _refuse_file_names(left, right, *common)
-        shared = [
-            read(part, name="instance") if isinstance(part, str) else part
-            for part in common
-            if part
-        ]
-        programs = [
-            read(*shared, side, name=n) for side, n in zip((left, right), names, strict=True)
-        ]
+        sides = _sources([left, left_with]), _sources([right, right_with])
+        pair = read_pair(*sides, _sources(instance), timeout=timeout)
+        job = partial(perform, Check.of(pair, comparison))
+        if limits != Limits() or _may_crash(pair, comparison):
+            return without_input(result_of(_in_worker(job, limits, context)))
+        return without_input(job(Session(context=context)))
     except NewgroundError as error:
         return refusal(error)
-    job = Check(left=programs[0], right=programs[1], names=names, comparison=comparison)
-    if timeout is None and memory is None and not _may_crash(programs, comparison):
-        from newground.run.perform import perform
-
-        return perform(job)
-    from newground.run.runner import run_one
-
-    return run_one(job, Limits(timeout, memory))
+    except MemoryError:
+        return Result(verdict="undecided", message=limits.out_of_memory.message, limit="memory")
 
 
 def assert_equivalent(
-    left: Text, right: Text, instance: Text | Iterable[Text] = "", **options: object
+    left: Sources, right: Sources, instance: Instance = "", **options: Any
 ) -> Result:
-    """Like `check`, but raise `AssertionError`, with the explanation, on any other verdict."""
+    """Like `check`, but raise `AssertionError`, with the explanation, unless it passes."""
     __tracebackhide__ = True
-    result = check(left, right, instance, **options)  # type: ignore[arg-type]
-    if result.verdict != "equivalent":
+    if not (result := check(left, right, instance, **options)):
         raise AssertionError(describe(result))
-    if result.is_hollow and result.warnings:  # most likely the instance is missing or misspelt
+    if result.vacuous and result.warnings:  # most likely something is misspelt
         warnings.warn("\n".join([describe(result), *result.warnings]), stacklevel=2)
     return result
 
 
 def rewrite(
-    program: Text | Iterable[Text],
+    program: Sources,
     mode: str | None = None,
     *,
     constants: Mapping[str, object] | None = None,
@@ -120,55 +121,83 @@ def rewrite(
     of several sources, those of the last.
     With no mode and no marker, the rules that gain from decoupling are chosen.
     """
+    mode = (mode or AUTO).lower()
+    strategy_of(mode)
     *others, last = _sources(program) or [""]
-    _refuse_file_names(*others, last)
-    *before, encoding = read_each([*others, last], name="program")
-    strategy = Strategy() if mode is None else strategy_of(mode)
-    if mode is not None and not any(map(has_marker, before)):
-        encoding = mark(encoding)
-    source = with_constants(join(*before, encoding), _constants(constants))
+    before = read(*others, name="program")
+    encoding = read(last, name="program", after=before)
+    if mode != AUTO and not before.has_marker:
+        encoding = encoding.marked()
+    source = with_constants(join(before, encoding), _constants(constants))
     comparison = Comparison(parts=_several(parts), allow_scripts=allow_scripts)
-    job = source, comparison, strategy, show
-    if not _may_crash([source], comparison):
-        return _rewrite(job)
-    from newground.run.jobs import Failure
-    from newground.run.pool import borrowed_pool
-
-    with borrowed_pool() as pool:
-        outcome: str | Failure = pool.call(_rewrite, job, Limits(None, None)).value
+    job = partial(_rewrite, source, comparison, mode, show)
+    outcome = (
+        _in_worker(job, Limits()).value if _may_crash([source], comparison) else job(Session())
+    )
     if isinstance(outcome, Failure):
         raise NewgroundError(outcome.message)
-    return outcome
+    return str(outcome)
 
 
-def _rewrite(job: tuple[Program, Comparison, Strategy, bool]) -> str:
+def _rewrite(source: Program, comparison: Comparison, mode: str, show: bool, _: Session) -> str:
     from newground.rewriting import Rewriter
 
-    source, comparison, strategy, show = job
     with refusing_deep_terms(source.name):
         rewriter = Rewriter(source, comparison.parts, comparison.allow_scripts)
-        return rewriter.standalone_text(rewriter.rewrite(strategy, show))
+        return rewriter.text(rewriter.rewrite(strategy_of(mode), show))
+
+
+def _in_worker(
+    job: Callable[[Session], Any], limits: Limits, context: object = None
+) -> Reply[None]:
+    from newground.execute.pool import Pool, borrowed_pool
+
+    with borrowed_pool() if context is None else Pool(1, context=context) as pool:
+        return pool.call(job, limits)
 
 
 def _may_crash(programs: Iterable[Program], comparison: Comparison) -> bool:
-    """aspif counts, since its symbols go to clingo's parser unscanned."""
-    return any(p.is_aspif or _MAY_TRAP.search(p.code) for p in programs) or any(
-        map(_MAY_TRAP.search, (*comparison.constants, *comparison.parts))
+    """aspif counts, since its symbols go to clingo unparsed. Scripts need a fresh interpreter."""
+    options = with_constants(Program(), comparison.constants)
+    if comparison.parts:
+        options = join(options, read(*(f"{parse_atom(part)}." for part in comparison.parts)))
+    return any(
+        each.is_aspif or each.values(Script) or may_trap(each) for each in (*programs, options)
     )
 
 
-def _refuse_file_names(*sources: Text) -> None:
-    for source in sources:
-        if isinstance(source, str) and len(source) < 4096 and _FILE_NAME.fullmatch(source):
-            raise NewgroundError(f"a str is program text; for a file, pass Path({source!r})")
+def _limits(timeout: float | None, memory: int | None) -> Limits:
+    for name, limit in (("timeout", timeout), ("memory", memory)):
+        if limit is not None and not 0 < limit < float("inf"):
+            raise NewgroundError(f"{name} must be a positive number, or None for no limit")
+    return Limits(timeout, memory)
 
 
-def _sources(given: Text | Iterable[Text]) -> list[Text]:
-    return [given] if isinstance(given, str | os.PathLike) else list(given)
+def _sources(given: Any) -> list[Source]:
+    """Text and files in their order, and then all symbols as one text of facts."""
+    sources: list[Source] = []
+    facts = []
+    for item in _items(given):
+        if isinstance(item, os.PathLike):
+            sources.append(file_named(Path(item)))
+        elif not isinstance(item, str):
+            facts.append(f"{item}.\n")
+        elif item.lower().endswith((".lp", ".asp", ".aspif")) and not {"\n", "%"} & set(item):
+            raise NewgroundError(f"a str is program text; for a file, pass Path({item!r})")
+        elif item:
+            sources.append(item)
+    return [*sources, "".join(facts)] if facts else sources
 
 
-def _name(program: Text, default: str) -> str:
-    return default if isinstance(program, str) else os.fspath(program)
+def _items(given: Any) -> Iterator[Text | Symbol]:
+    if isinstance(given, str | os.PathLike | Symbol):
+        yield given
+    elif hasattr(given, "symbol"):
+        yield given.symbol
+    elif isinstance(given, Iterable) and not isinstance(given, bytes):
+        yield from (item for each in given for item in _items(each))
+    else:
+        raise NewgroundError(f"{given!r} is neither program text, a Path nor a clingo symbol")
 
 
 def _several(values: str | Iterable[str]) -> tuple[str, ...]:

@@ -56,6 +56,8 @@ _DECOUPLINGS = {
     "saturation": (SHARED_CYCLE, "saturation"),
 }
 
+AUTO = "auto"
+"""What `newground rewrite` does with no option."""
 MODES: dict[str, Strategy] = {
     **{f"aggregates-{name.lower()}": Strategy(NO_GROUND, name) for name in AGGREGATE_STRATEGIES},
     **{
@@ -63,9 +65,11 @@ MODES: dict[str, Strategy] = {
         for prefix, grounding in (("rewriting", PARTLY), ("fully-grounded", FULLY))
         for name, choices in _DECOUPLINGS.items()
     },
+    AUTO: Strategy(),
 }
 ALL_MODES = "test-all"
-EXTERNAL = "external"
+EXTERNAL, AGAINST, BASE, EXPECT = "external", "against", "base", "expect"
+"""The modes of checks with a tool, a second encoding, a revision, and of expectations alone."""
 
 
 def strategy_of(mode: str) -> Strategy:

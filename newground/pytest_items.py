@@ -11,15 +11,15 @@ from typing import Any
 import pytest
 
 from newground.errors import NewgroundError
-from newground.options import Comparison
+from newground.execute.jobs import DEFAULT_TIMEOUT, Limits, memory_share
+from newground.execute.pool import Pool
+from newground.options import BASE
 from newground.phrases import listed
 from newground.report.text import check_name, describe, for_terminal, printable, title
-from newground.run.batches import Batch
-from newground.run.checks import Label
-from newground.run.limits import Limits, memory_share
-from newground.run.plans import plan_tests
-from newground.run.pool import Pool
-from newground.run.runner import run_batches
+from newground.suite.cases import CASE_FILE
+from newground.suite.plans import Batch, plan_tests
+from newground.suite.runner import run_batches
+from newground.suite.settings import Settings
 
 _NOTE = "newground"
 _MOST_NOTES = 20
@@ -33,9 +33,9 @@ class Suite:
         self._home = config.invocation_params.dir
         self._pool = Pool(1)
         self._cases: dict[Path, list[Batch]] = defaultdict(list)
-        self._selected: dict[int, list[Label]] = defaultdict(list)
+        self._selected: dict[int, list[str | None]] = defaultdict(list)
         workers = int(os.environ.get("PYTEST_XDIST_WORKER_COUNT", 1))
-        self._limits = Limits(mebibytes=memory_share(workers))
+        self._limits = Limits(DEFAULT_TIMEOUT, memory_share(workers))
 
     def pytest_sessionstart(self) -> None:
         try:
@@ -44,8 +44,7 @@ class Suite:
         except NewgroundError as error:
             raise pytest.UsageError(for_terminal(f"--newground: {error}")) from None
         for batch in batches:
-            path = _absolute(self._home / (batch.left or batch.common[0]))
-            self._cases[path].append(batch.overruled({}, self._limits))
+            self._cases[_absolute(self._home / _path_of(batch))].append(batch)
 
     def _plan(self) -> list[Batch]:
         config = self._config
@@ -57,7 +56,10 @@ class Suite:
         if not modes and rewriter is None:
             modes = config.getini("newground_mode")
             rewriter = config.getini("newground_rewriter") or None
-        return plan_tests(list(map(Path, folders)), modes or (), (), Comparison(), rewriter)
+        given = Settings.given(
+            {"base": config.getoption("newground_base") or config.getini("newground_base")}
+        )
+        return plan_tests(list(map(Path, folders)), modes or (), (), given, rewriter)
 
     def pytest_unconfigure(self) -> None:
         self._pool.close()
@@ -93,7 +95,7 @@ class Suite:
         case = Case.from_parent(
             parent,
             path=path,
-            name=printable(str(batches[0].labels[0].case)),
+            name=printable(batches[0].case),
             nodeid=printable(os.path.relpath(path, self._config.rootpath)),
         )
         case.suite, case.batches = self, batches
@@ -104,7 +106,7 @@ class Suite:
         """However few checks of a case `-k` leaves, one of them reports its expectations."""
         for item in session.items:
             if isinstance(item, CheckItem):
-                self._selected[id(item.batch)].append(item.label)
+                self._selected[id(item.batch)].append(item.mode)
 
     def pytest_terminal_summary(self, terminalreporter: Any) -> None:
         """A pass can say little. Notes travel in the reports, which xdist brings here."""
@@ -118,19 +120,35 @@ class Suite:
             terminalreporter.section("newground")
             terminalreporter.line(for_terminal(listed(list(notes), "\n", _MOST_NOTES)))
 
-    def run(self, batch: Batch, label: Label) -> list[str]:
+    def run(self, batch: Batch, mode: str | None) -> list[str]:
         """What a reader should know about a check that passed."""
-        alone = batch.only(label, self._selected.get(id(batch), [label]))
+        alone = batch.only(mode, self._selected.get(id(batch), [mode]))
         with chdir(self._home):  # another test may have left it
             ((_, result),) = run_batches([alone], self._pool, self._limits)
+            if result.missing:  # another instance of the case may have something to compare
+                others = (
+                    b for b in self._cases[_absolute(self._home / _path_of(batch))] if b.right
+                )
+                result = dict(run_batches([alone, *others], self._pool, self._limits))[0]
         if result.has_failed:
             pytest.fail(for_terminal(describe(result)), pytrace=False)
         if result.verdict == "skipped":
             raise pytest.skip.Exception(for_terminal(result.message), _use_item_location=True)
         if result.expected_difference:
             pytest.xfail(for_terminal(result.expected_difference))
-        hollow = f"{title(replace(result, mode=None))}: {result.message}"
-        return [*[hollow] * result.is_hollow, *(f"warning: {w}" for w in result.warnings or ())]
+        notes = [f"settings from {line}" for line in result.settings or ()]
+        if result.vacuous:
+            notes.append(f"{title(replace(result, mode=None))}: {result.message}")
+        return [*notes, *(f"warning: {warning}" for warning in result.warnings or ())]
+
+
+def _path_of(batch: Batch) -> Path:
+    """The file that stands for a case: its encoding, unless that lies elsewhere or is missing."""
+    if (
+        file := batch.right if BASE in batch.modes else batch.left
+    ) and file.path.parent == batch.folder:
+        return file.path
+    return batch.folder / CASE_FILE
 
 
 def _absolute(path: Path) -> Path:
@@ -143,20 +161,20 @@ class Case(pytest.File):
 
     def collect(self) -> Iterator["CheckItem"]:
         for batch in self.batches:
-            for label in batch.labels:
-                name = printable(check_name(label.mode, label.instance))
+            for mode in batch.modes:
+                name = printable(check_name(mode, batch.instance))
                 yield CheckItem.from_parent(
-                    self, name=name, suite=self.suite, batch=batch, label=label
+                    self, name=name, suite=self.suite, batch=batch, mode=mode
                 )
 
 
 class CheckItem(pytest.Item):
-    def __init__(self, *, suite: Suite, batch: Batch, label: Label, **options: Any) -> None:
+    def __init__(self, *, suite: Suite, batch: Batch, mode: str | None, **options: Any) -> None:
         super().__init__(**options)
-        self._suite, self.batch, self.label = suite, batch, label
+        self._suite, self.batch, self.mode = suite, batch, mode
 
     def runtest(self) -> None:
-        notes = self._suite.run(self.batch, self.label)
+        notes = self._suite.run(self.batch, self.mode)
         self.user_properties += ((_NOTE, printable(note)) for note in notes)
 
     def repr_failure(self, excinfo: pytest.ExceptionInfo[BaseException], style: Any = None) -> Any:
@@ -165,4 +183,4 @@ class CheckItem(pytest.Item):
         return super().repr_failure(excinfo, style)
 
     def reportinfo(self) -> tuple[Path, int, str]:
-        return self.path, 0, printable(f"{self.label.case} {self.name}")
+        return self.path, 0, printable(f"{self.batch.case} {self.name}")

@@ -6,6 +6,7 @@ _OPTIONS = {
     "newground": ("FOLDER", "Make each check of the cases in this folder a test."),
     "newground_mode": ("MODE", "Check this built-in rewriting. The default is all of them."),
     "newground_rewriter": ("CMD", "Check this tool in place of the modes."),
+    "newground_base": ("REV", "Compare each encoding with its own text in this git revision."),
 }
 
 
@@ -13,7 +14,7 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     group = parser.getgroup("newground", "checking answer set programs")
     for name, (metavar, text) in _OPTIONS.items():
         flag = f"--{name.replace('_', '-')}"
-        if name == "newground_rewriter":
+        if metavar in ("CMD", "REV"):
             group.addoption(flag, metavar=metavar, help=text)
             parser.addini(name, text)
         else:
@@ -27,5 +28,5 @@ def pytest_configure(config: pytest.Config) -> None:
 
         config.addinivalue_line("markers", "newground: a check of an answer set program")
         config.pluginmanager.register(Suite(config), "newground-suite")
-    elif config.getoption("newground_mode") or config.getoption("newground_rewriter"):
-        raise pytest.UsageError("--newground-mode and --newground-rewriter need --newground FOLDER")
+    elif any(map(config.getoption, _OPTIONS)):
+        raise pytest.UsageError("the other --newground options need --newground FOLDER")

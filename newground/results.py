@@ -1,15 +1,20 @@
 """What a check found. Plain data, so that it can cross processes and be stored as JSON."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
-from typing import Literal
+from dataclasses import dataclass, field, replace
+from typing import Literal, get_args
 
+from newground.errors import Limit as Limit
 from newground.errors import NewgroundError, location_in
 
-Verdict = Literal["equivalent", "different", "error", "undecided", "skipped"]
+Verdict = Literal[
+    "equivalent", "holds", "no difference", "different", "error", "undecided", "skipped"
+]
 Side = Literal["left", "right"]
 
-VERDICTS: tuple[Verdict, ...] = ("equivalent", "different", "error", "undecided", "skipped")
+VERDICTS: tuple[Verdict, ...] = get_args(Verdict)
+PASSES = ("equivalent", "holds", "no difference")
+SIDES: tuple[Side, Side] = ("left", "right")
 INTERRUPTED = 130
 UNSATISFIABLE = "both programs are unsatisfiable"
 ONLY_SATISFIABILITY = "no atom is compared, only satisfiability"
@@ -64,6 +69,18 @@ class Result:
     """Why the case says that this difference is no failure."""
     programs: dict[Side, str] | None = None
     """The texts, for a report. Long ones are cut."""
+    satisfiable: bool | None = None
+    """Of a pass: whether there was an answer set."""
+    vacuous: bool | None = None
+    """Of a pass: whether there was no answer set, or no atom to compare."""
+    missing: list[str] | None = None
+    """If there was nothing to compare: the predicates that LEFT reads and nothing gives."""
+    optimum: list[list[int]] | None = None
+    """The `[priority, cost]` pairs that both sides have, if the relation is about that."""
+    limit: Limit | None = None
+    """Which limit was reached."""
+    settings: list[str] | None = None
+    """What was taken from files, each with its file."""
 
     @property
     def counts_as(self) -> Verdict:
@@ -73,20 +90,34 @@ class Result:
 
     @property
     def has_failed(self) -> bool:
-        return self.counts_as not in ("equivalent", "skipped")
+        return self.counts_as not in (*PASSES, "skipped")
 
-    @property
-    def is_hollow(self) -> bool:
-        """A pass in which no answer set had anything to show."""
-        return self.verdict == "equivalent" and self.message in (UNSATISFIABLE, ONLY_SATISFIABILITY)
+    def with_warnings(self, more: Iterable[str]) -> "Result":
+        warnings = list(dict.fromkeys([*(self.warnings or ()), *more])) or None
+        return self if warnings == self.warnings else replace(self, warnings=warnings)
 
     def __bool__(self) -> bool:
         """So that `assert check(...)` cannot pass by accident."""
-        return self.verdict == "equivalent"
+        return self.verdict in PASSES
 
 
 def refusal(error: NewgroundError) -> Result:
-    return Result(verdict=error.verdict, message=str(error), location=location_in(str(error)))
+    message = str(error)
+    return Result(
+        verdict=error.verdict, message=message, location=location_in(message), limit=error.limit
+    )
+
+
+@dataclass(frozen=True, slots=True)
+class Stage:
+    """How far a check has come."""
+
+    name: str
+    done: int = 0
+    total: int = 0
+    explanation: list[str] | None = None
+    location: str | None = None
+    """What to say, and where to point, if the check ends here undecided."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -106,7 +137,7 @@ class Shard:
 def exit_code(verdicts: Iterable[Verdict]) -> int:
     """The exit code of a run. One that checked nothing is an error."""
     seen = set(verdicts)
-    for verdict, code in (("different", 1), ("error", 2), ("undecided", 3), ("equivalent", 0)):
+    for verdict, code in (("different", 1), ("error", 2), ("undecided", 3)):
         if verdict in seen:
             return code
-    return 2
+    return 2 if seen.isdisjoint(PASSES) else 0

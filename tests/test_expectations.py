@@ -1,8 +1,9 @@
 import pytest
 
 from newground.checking.expectations import misses
+from newground.checking.judge import Judge
 from newground.options import Comparison
-from newground.syntax.program import from_text
+from newground.solver.parsing import parse
 
 PROGRAM = """
 1 { p(1,a); p(2,f(b)); p(3,"_") } 1. { hidden }. -q(1). never :- p(1,a), p(2,f(b)).
@@ -30,16 +31,16 @@ PROGRAM = """
     ],
 )
 def test_expectations(key, value, found):
-    texts = [text for _, text in misses(from_text(PROGRAM), Comparison(), {key: value})]
+    texts = [text for _, text in misses(Judge(parse(PROGRAM), Comparison()), {key: value})]
     assert [found in text for text in texts] == [True] * (found is not None)
 
 
 def test_an_unsatisfiable_program_has_nothing_in_every_answer_set():
-    assert misses(from_text("a. :- a."), Comparison(), {"in_every": ["a"]})
+    assert misses(Judge(parse("a. :- a."), Comparison()), {"in_every": ["a"]})
 
 
 def test_counting_stops_far_past_the_expected_number():
-    ((_, text),) = misses(from_text("{ p(1..60) }."), Comparison(), {"answer_sets": 2})
+    ((_, text),) = misses(Judge(parse("{ p(1..60) }."), Comparison()), {"answer_sets": 2})
     assert text == "expected 2 answer sets, but found more than 100002"
 
 

@@ -6,11 +6,11 @@ import sys
 import pytest
 from processes import eventually, is_gone, pids_in
 
+from newground.execute import tools
+from newground.execute.checks import Check, Tool, perform
+from newground.execute.jobs import Session
 from newground.options import Comparison
-from newground.run import external
-from newground.run.checks import rewriting_check
-from newground.run.perform import perform
-from newground.syntax.reading import read
+from newground.reading import read
 
 ENCODING = "#const k=1.\n#program rules.\n{ a(k) } :- d.\n"
 ASPIF = r"printf 'asp 1 0 0\n1 1 1 1 0 0\n4 4 a(1) 1 1\n4 1 d 0\n0\n'"
@@ -18,7 +18,12 @@ ASPIF = r"printf 'asp 1 0 0\n1 1 1 1 0 0\n4 4 a(1) 1 1\n4 1 d 0\n0\n'"
 
 def tried(command, encoding=ENCODING, instance="d.", **options):
     comparison = Comparison(**options)
-    return perform(rewriting_check(read(instance), read(encoding), "external", comparison, command))
+    return perform(
+        Check(
+            left=read(encoding), right=Tool(command), instance=read(instance), comparison=comparison
+        ),
+        Session(),
+    )
 
 
 @pytest.mark.parametrize(
@@ -78,7 +83,7 @@ def test_a_failing_tool_is_an_error(command, cause):
 
 
 def test_endless_output_is_refused(monkeypatch):
-    monkeypatch.setattr(external, "MAX_INPUT_MIB", 1)
+    monkeypatch.setattr(tools, "MAX_INPUT_MIB", 1)
     assert "more than the limit" in tried("yes a.").message
 
 

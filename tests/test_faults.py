@@ -3,12 +3,12 @@
 import pytest
 from plain_clingo import shown
 
+from newground.execute.checks import Check, perform
+from newground.execute.jobs import Session
 from newground.options import Comparison
+from newground.reading import read
 from newground.rewriting.aggregates import unroll
 from newground.rewriting.decoupling.checks import _Checks
-from newground.run import perform
-from newground.run.checks import rewriting_check
-from newground.syntax.reading import read
 from newground.syntax.rules import choice, negate
 
 INSTANCE = "d(1..3). { a(X) } :- d(X).\n"
@@ -17,10 +17,11 @@ INSTANCE = "d(1..3). { a(X) } :- d(X).\n"
 @pytest.fixture(params=["enumerate", "prove"])
 def check(request):
     def check(encoding, mode):
-        perform._original.cache_clear()
         comparison = Comparison(engine=request.param)
-        result = perform.perform(rewriting_check(read(INSTANCE), read(encoding), mode, comparison))
-        perform._original.cache_clear()
+        result = perform(
+            Check(left=read(encoding), right=mode, instance=read(INSTANCE), comparison=comparison),
+            Session(),
+        )
         assert (result.verdict, result.engine) == ("different", request.param)
         is_original = sorted(result.witness.atoms) in shown(INSTANCE + encoding)
         assert is_original == (result.witness.only_in == "left")

@@ -10,8 +10,7 @@ from contextlib import suppress
 import pytest
 from processes import eventually, is_gone, pids_in
 
-from newground import NewgroundError, check, rewrite
-from newground.syntax import reading
+from newground import NewgroundError, check, reading, rewrite
 
 ENDLESS = "p(0). p(X+1) :- p(X)."
 SLOW = "n(1..2000). :- n(A), n(B), n(C), n(D), A+B+C+D < 0."

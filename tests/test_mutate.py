@@ -1,16 +1,19 @@
 import pytest
 
+from newground.execute.jobs import Session
 from newground.explore.mutate import Outcome, Score, Status
 from newground.explore.mutate.subjects import Instance
 from newground.explore.mutate.tasks import survey
 from newground.options import Comparison
-from newground.syntax.reading import read
+from newground.reading import read
 
 ADULTS = "% who may vote\nadult(X) :- age(X,A), A >= 18.\n"
 
 
 def surveyed(encoding, instance=""):
-    return survey(read(encoding, name="e.lp"), [Instance("i.lp", read(instance), Comparison())])
+    return survey(
+        read(encoding, name="e.lp"), [Instance("i.lp", read(instance), Comparison())], Session()
+    )
 
 
 def texts(encoding, instance=""):

@@ -3,9 +3,9 @@ import io
 
 import pytest
 
-from newground.explore.profile import Measures, Row
+from newground.execute.jobs import Failure
+from newground.explore.profile.measuring import Measures, Row
 from newground.explore.profile.tables import as_csv
-from newground.run.jobs import Failure
 
 
 def rows_in(text):

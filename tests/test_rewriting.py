@@ -18,8 +18,8 @@ from newground.options import (
     PARTLY,
     Strategy,
 )
+from newground.reading import read
 from newground.rewriting import Rewriter
-from newground.syntax.reading import read
 
 AGGREGATE_MODES = [mode for mode in MODES if mode.startswith("aggregates")]
 DECOUPLING_MODES = [mode for mode in MODES if mode.startswith("rewriting")]

@@ -11,7 +11,7 @@ from plain_clingo import shown
 
 from newground.options import MODES
 from newground.results import exit_code
-from newground.run.cases import discover, select
+from newground.suite.cases import discover, select
 
 CHOICE = "{ a(1..3) }."
 PAIRS = "p(X) :- a(X), a(Y), X < Y."

@@ -12,11 +12,12 @@ import clingo
 import pytest
 
 from newground.errors import NewgroundError
+from newground.execute.jobs import Session
 from newground.explore.search import Finding, Problem, read_guide
 from newground.explore.search.searcher import search
 from newground.options import Comparison
-from newground.syntax.directives import parse_signature
-from newground.syntax.reading import read
+from newground.reading import read
+from newground.solver.parsing import parse_signature
 
 KEEP = "{ keep(X,Y) } :- edge(X,Y).\n"
 PAIRWISE = KEEP + ":- keep(X,Y), keep(X,Z), Y < Z.\n"
@@ -35,7 +36,7 @@ def find(left, right, inputs, assume=None, size=3, values=(), **comparison):
         assume and read(assume, name="assume.lp"),
         values,
     )
-    return search(problem, problem.sizes, Finding())
+    return search(problem, problem.sizes, Finding(), Session())
 
 
 def smallest(*arguments, **options):

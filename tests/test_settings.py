@@ -3,9 +3,9 @@ from pathlib import Path
 import pytest
 
 from newground.errors import NewgroundError
-from newground.options import Comparison
-from newground.run.limits import Limits
-from newground.run.plans import plan_tests
+from newground.execute.jobs import Limits
+from newground.suite.plans import plan_tests
+from newground.suite.settings import Settings
 
 ONE = ("--folder", "suite", "--mode", "aggregates-ra", "-j", "1", "--json", "-")
 CHOICE = "#const n=1. { p(1..n) }."
@@ -14,7 +14,7 @@ CHOICE = "#const n=1. { p(1..n) }."
 @pytest.fixture
 def plan(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    return lambda folder="suite", modes=(): plan_tests([Path(folder)], modes, (), Comparison())
+    return lambda folder="suite", modes=(): plan_tests([Path(folder)], modes, (), Settings())
 
 
 def test_the_nearest_setting_wins(case, write, cli):

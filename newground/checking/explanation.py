@@ -4,10 +4,12 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 
+from newground.checking.judge import Judgement
 from newground.checking.violations import violated_rule
-from newground.checking.witness import in_order
+from newground.checking.wording import in_order
 from newground.equivalence import Refuted
 from newground.equivalence.ground import Ground, Visible
+from newground.options import Comparison
 from newground.phrases import listed
 from newground.syntax import aspif
 from newground.syntax.program import Program
@@ -19,16 +21,10 @@ _MAX_MODELS = "200"
 _MAX_GROUND_BYTES = 4_000_000
 
 
-def explain(
-    difference: Refuted,
-    programs: tuple[Program, Program],
-    names: tuple[str, str],
-    unreduced: Ground | None = None,
-) -> tuple[list[str], str | None]:
-    """The lines of the explanation, and the place of the rule at fault if one was found.
-
-    Where only optimal answer sets were compared, `unreduced` is all of the side that lacks it.
-    """
+def explain(judgement: Judgement, comparison: Comparison) -> tuple[list[str], str | None]:
+    """The lines of the explanation, and the place of the rule at fault if one was found."""
+    difference, names = judgement.verdict, judgement.names
+    assert isinstance(difference, Refuted)
     owner, other = difference.owner, 1 - difference.owner
     grounds = difference.grounds
     common = grounds[0].facts & grounds[1].facts
@@ -41,8 +37,9 @@ def explain(
     if len(grounds[other].statements) <= _MAX_GROUND_BYTES:
         with suppress(Exception):  # the verdict stands whatever happens here
             lines += _nearest(difference.visible, grounds[other], names[other])
-            ground = unreduced or grounds[other]
-            reason, location = _reason(difference.visible, programs[other], ground)
+            is_reduced = comparison.costs == "optimal"
+            ground = (judgement.grounds if is_reduced else grounds)[other]
+            reason, location = _reason(difference.visible, judgement.sides[other].program, ground)
             lines += [f"{names[other]} {reason}"] * bool(reason)
     return lines, location
 
@@ -104,9 +101,8 @@ def _reason(visible: Visible, program: Program, ground: Ground) -> tuple[str, st
         true = (symbol for symbol, number in ground.named.items() if number in model)
         facts = (f"{symbol.decode()}.\n" for symbol in (*ground.named_facts, *true))
         if violation := violated_rule(program, "".join(facts)):
-            location, rule, binding = violation
-            values = f"   with {binding}" * bool(binding)
-            return f"rejects it at {location}   {_cut(rule)}{values}", location
+            shown = violation._replace(rule=_cut(violation.rule))
+            return f"rejects it at {violation.location}   {shown}", violation.location
     unsupported = [symbol for number, symbol in assumed.items() if number in model]
     return f"has no support for {_listed(unsupported)}" if unsupported else "", None
 

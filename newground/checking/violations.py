@@ -1,16 +1,13 @@
 """Find a source rule that an interpretation violates."""
 
-import os
-import re
-from contextlib import suppress
+from collections.abc import Sequence
 from typing import NamedTuple
 
-from newground.errors import NewgroundError
-from newground.syntax.directives import STATEMENT
-from newground.syntax.gringo import Grounder
+from newground.solver.grounding import atoms_of
+from newground.solver.parsing import taken_apart
+from newground.solver.symbols import Symbol
 from newground.syntax.names import Names
-from newground.syntax.parsing import constant_definitions, parse, rules_of
-from newground.syntax.program import Program, from_text
+from newground.syntax.program import Constant, Opaque, Program, Statement, printed
 from newground.syntax.rules import (
     NOT,
     Aggregate,
@@ -24,10 +21,9 @@ from newground.syntax.rules import (
     global_variables,
     negate,
 )
-from newground.syntax.terms import Kind, constant, contains, function
+from newground.syntax.terms import Kind, Term, constant, contains, function
 
 _MAX_RULES = 3000
-_MAX_RULES_ON_A_LINE = 24
 
 
 class Violation(NamedTuple):
@@ -35,51 +31,52 @@ class Violation(NamedTuple):
     rule: str
     binding: str
 
+    def __str__(self) -> str:
+        return f"{self.rule}   with {self.binding}" if self.binding else self.rule
+
+
+class Monitor:
+    """Rules that derive an atom for each instance of a watched rule that is violated."""
+
+    def __init__(self, name: str, watched: Sequence[tuple[Rule, Statement]]) -> None:
+        self.name, self._watched = name, watched
+        self.rules = [
+            rule.derive(atom(name, constant(index), _values(rule)), (*rule.body, *failing))
+            for index, (rule, _) in enumerate(watched)
+            if (failing := _head_fails(rule)) is not None
+        ]
+
+    def violation(self, symbol: Symbol) -> Violation:
+        index, values = symbol.arguments
+        rule, statement = self._watched[index.number]
+        pairs = zip(_values(rule).arguments, values.arguments, strict=True)
+        binding = ", ".join(f"{variable}={value}" for variable, value in pairs)
+        is_plain = len(statement.rules) == 1 and "%" not in statement.text
+        text = " ".join(map(str.strip, str(statement).split("\n"))) if is_plain else str(rule)
+        return Violation(rule.place, text, binding)
+
 
 def violated_rule(program: Program, facts: str) -> Violation | None:
     """Evaluate each source rule on one interpretation. Nothing recurses, so this ends."""
-    if program.code.count(":-") > _MAX_RULES:
+    if program.text.count(":-") > _MAX_RULES:
         return None
-    statements = parse(program)
-    name = Names(program).predicate("violated")
-    rules = [
-        rule for rule in rules_of(statements) if rule.in_base and not contains(rule, Kind.CALL)
+    instance = program.blocks(Opaque.FACTS)
+    rules = taken_apart(program.without(lambda statement: statement.value is Opaque.FACTS))
+    watched = [
+        (rule, statement)
+        for part, statement in rules.in_parts()
+        for rule in statement.rules
+        if part.is_base and not contains(rule, Kind.CALL)
     ]
-    text = [constant_definitions(statements)]
-    for index, rule in enumerate(rules):
-        if (failing := _head_fails(rule)) is not None:
-            values = function("", *_named_variables(rule))
-            text.append(str(Rule(atom(name, constant(index), values), (*rule.body, *failing))))
-    grounder = Grounder(from_text(facts + "\n".join(text)), os.devnull)
-    grounder.ground()
-    found = (each.symbol for each in grounder.control.symbolic_atoms.by_signature(name, 2))
-    if (first := min(found, default=None)) is None:
-        return None
-    rule = rules[first.arguments[0].number]
-    pairs = zip(_named_variables(rule), first.arguments[1].arguments, strict=True)
-    binding = ", ".join(f"{variable}={value}" for variable, value in pairs)
-    return Violation(program.locate_line(rule.line), _as_written(rule, program), binding)
+    monitor = Monitor(Names(program.text).predicate("violated"), watched)
+    statements = [*instance, Statement(facts, Opaque.FACTS), *map(printed, monitor.rules)]
+    atoms = atoms_of(program.only(Constant).extended(statements), monitor.name)
+    return monitor.violation(min(atoms)) if atoms else None
 
 
-def _as_written(rule: Rule, program: Program) -> str:
-    """The source of the rule on one line, without comments. It may share its line with others."""
-    position = len(program.code) - len(program.code.split("\n", rule.line - 1)[-1])
-    end_of_line = program.code.index("\n", position)
-    for _ in range(_MAX_RULES_ON_A_LINE):
-        if position >= end_of_line or not (match := STATEMENT.match(program.code, position)):
-            break
-        words = re.compile(r"\S+").finditer(program.code, *match.span(1))
-        text = " ".join(program.text[word.start() : word.end()] for word in words)
-        with suppress(NewgroundError):  # the line may open with the end of another rule
-            if list(map(str, rules_of(parse(from_text(text))))) == [str(rule)]:
-                return text
-        position = match.end()
-    return str(rule)
-
-
-def _named_variables(rule: Rule) -> list[str]:
+def _values(rule: Rule) -> Term:
     """With a pool, a variable need not be bound in every alternative."""
-    return [] if contains(rule.body, Kind.POOL) else global_variables(rule.body)
+    return function("", *([] if contains(rule.body, Kind.POOL) else global_variables(rule.body)))
 
 
 def _head_fails(rule: Rule) -> list[BodyLiteral] | None:

@@ -34,6 +34,8 @@ class _Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in _COMMANDS:
             return None
+        if cmd_name == "completion":
+            return completion
         command: click.Command = import_module(f"newground.cli.{cmd_name}").command
         return command
 
@@ -54,10 +56,26 @@ class _Commands(click.Group):
 def newground() -> None:
     """Check that a changed answer set program still has the same answer sets.
 
-    Exit codes: 0 equivalent, 1 different, 2 error, 3 undecided (a limit was reached).
+    Exit codes: 0 passed, 1 different, 2 error, 3 undecided (a limit was reached).
 
     To begin: newground check OLD.lp NEW.lp INSTANCE.lp
     """
+
+
+@click.command("completion")
+@click.argument("shell", type=click.Choice(["bash", "zsh", "fish"]))
+def completion(shell: str) -> None:
+    """Print a script that completes commands, options and modes.
+
+    \b
+    bash, zsh:  eval "$(newground completion bash)"
+    fish:       newground completion fish | source
+    """
+    from click.shell_completion import get_completion_class
+
+    kind = get_completion_class(shell)
+    assert kind is not None
+    print(kind(newground, {}, "newground", "_NEWGROUND_COMPLETE").source())
 
 
 def run(arguments: Sequence[str] | None) -> None:
@@ -67,5 +85,7 @@ def run(arguments: Sequence[str] | None) -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    for number in (signal.SIGTERM, signal.SIGHUP):
+        if signal.getsignal(number) != signal.SIG_IGN:  # as under nohup
+            signal.signal(number, signal.default_int_handler)
     newground.main(arguments, prog_name="newground")

@@ -9,7 +9,6 @@ from typing import NoReturn
 import click
 
 from newground.errors import NewgroundError
-from newground.report.files import discard
 
 
 @contextmanager
@@ -39,7 +38,7 @@ def failures_as_exits() -> Iterator[None]:
 
 def ignore_interrupts() -> None:
     """From here on, so that a second Ctrl-C cannot cost the results."""
-    for number in (signal.SIGINT, signal.SIGTERM):
+    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
         signal.signal(number, signal.SIG_IGN)
 
 
@@ -56,5 +55,7 @@ def _exit(code: int) -> NoReturn:
         try:
             stream.flush()
         except OSError:
+            from newground.suite.outputs import discard
+
             discard(stream)
     sys.exit(code)

@@ -7,8 +7,9 @@ import click
 
 from newground.cli import options as shared
 from newground.cli.exits import ignore_interrupts
-from newground.cli.shrunk import out_option, publish
-from newground.cli.workers import limits_of, open_pool, worker_options
+from newground.cli.options import limits_of, open_pool, option, worker_options
+from newground.cli.shrink import out_option, publish
+from newground.execute.tools import split_command
 from newground.explore.fuzz import Campaign, Group, Plan, select_features
 from newground.explore.generator import FEATURES
 from newground.explore.shrink import DEFAULT_SECONDS, Clock
@@ -16,27 +17,25 @@ from newground.phrases import counted
 from newground.report.terminal import Terminal
 from newground.report.text import mode_table, summary
 from newground.results import INTERRUPTED, exit_code
-from newground.run.external import split_command
-from newground.run.folders import prepare_folder
-from newground.run.plans import chosen_modes
+from newground.suite.outputs import prepare_folder
+from newground.suite.plans import chosen_modes
 
 _SHORTEST_TIMEOUT, _LONGEST_TIMEOUT = 2.0, 10.0
 
 
-@click.command("fuzz", epilog=f"Features: {', '.join(FEATURES)}.")
+@click.command("fuzz", cls=shared.Command, epilog=f"Features: {', '.join(FEATURES)}.")
 @shared.mode_option
 @shared.rewriter_option
 @out_option
-@click.option("--seed", type=int, default=0, show_default=True, help="Selects the programs.")
-@click.option("--count", type=click.IntRange(1), metavar="N", help="Check this many programs.")
+@option("--seed N", "Selects the programs.", type=int, default=0, show_default=True)
+@option("--count N", "Check this many programs.", type=click.IntRange(1))
 @shared.time_option("Stop by then, shrinking included.  [default: 60, unless --count is given]")
-@click.option(
-    "--features",
+@option(
+    "--features NAME,...",
+    "Use only these features; no-NAME leaves one out, and none leaves plain positive rules.",
     multiple=True,
-    metavar="NAME,...",
-    help="Use only these features; no-NAME leaves one out, and none leaves plain positive rules.",
 )
-@click.option("--marker", is_flag=True, help="Open each encoding with `#program rules.`")
+@option("--marker", "Open each encoding with `#program rules.`")
 @shared.comparison_options
 @worker_options
 def command(modes: tuple[str, ...], rewriter: str | None, **options: Any) -> None:
@@ -52,7 +51,7 @@ def command(modes: tuple[str, ...], rewriter: str | None, **options: Any) -> Non
     plan = Plan(
         chosen_modes(modes, rewriter),
         rewriter,
-        shared.comparison_of(options),
+        shared.given(options).comparison(),
         select_features(options["features"]),
         options["seed"],
         options["count"] or inf,
@@ -88,7 +87,7 @@ def command(modes: tuple[str, ...], rewriter: str | None, **options: Any) -> Non
 
 def _closing(campaign: Campaign, plan: Plan, folders: list[Path], clock: Clock) -> str:
     results = sorted(campaign.results, key=lambda result: plan.modes.index(str(result.mode)))
-    lines = [mode_table(results)] * bool(results)
+    lines = [mode_table(results)] if results else []
     for folder, group in zip(folders, campaign.groups, strict=False):
         lines.append(f"{folder}: {counted(len(group.programs), 'program')} failed like this")
     if campaign.is_hopeless:

@@ -7,41 +7,36 @@ from typing import Any
 import click
 
 from newground.cli import options as shared
-from newground.cli.workers import jobs_option, limits_of, memory_option, open_pool, timeout_option
+from newground.cli.options import limits_of, open_pool, option
 from newground.explore.mutate import Campaign, Outcome, Score, Status, subjects_in
 from newground.report.terminal import Terminal
 from newground.results import INTERRUPTED, Result, exit_code
-from newground.run.folders import prepare_folder, save
-from newground.run.settings import project_folders
+from newground.suite.outputs import prepare_folder, save
+from newground.suite.settings import project_folders
 
 _SECONDS = 5.0
 
 
-@click.command("mutate", cls=shared.Hinting)
+@click.command("mutate", cls=shared.Command, hint=shared.FOLDER_HINT)
 @shared.folder_option
 @shared.select_option
-@click.option(
-    "--min-score",
+@option(
+    "--min-score PERCENT",
+    "Exit 1 unless this share of the mutants not proved equivalent is killed.",
     type=click.FloatRange(0, 100),
     default=0,
-    metavar="PERCENT",
-    help="Exit 1 unless this share of the mutants not shown equivalent is killed.",
 )
-@click.option(
-    "--max-size",
+@option(
+    "--max-size N",
+    "How far to search for an instance that kills a survivor.",
     type=click.IntRange(0),
     default=4,
     show_default=True,
-    metavar="N",
-    help="How far to search for an instance that kills a survivor.",
 )
-@click.option(
-    "--out", type=shared.PATH, metavar="DIR", help="Write the offered instances under this folder."
-)
+@option("--out DIR", "Write the offered instances under this folder.", type=shared.PATH)
 @shared.comparison_options
-@timeout_option(f"Limit for each check and for each search.  [default: {_SECONDS:g}]")
-@memory_option
-@jobs_option
+@shared.limit_options(f"Limit for each check and for each search.  [default: {_SECONDS:g}]")
+@shared.jobs_option
 def command(
     folders: tuple[Path, ...],
     patterns: tuple[str, ...],
@@ -55,7 +50,7 @@ def command(
     Each rule of each encoding is changed in small ways. An instance kills such a mutant if the
     answer sets or costs change. For a mutant that survives, an instance that kills it is searched.
     """
-    subjects = subjects_in(folders or project_folders(), patterns, shared.comparison_of(options))
+    subjects = subjects_in(folders or project_folders(), patterns, shared.given(options))
     if out:
         prepare_folder(out)
     pool = open_pool(options)

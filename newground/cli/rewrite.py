@@ -1,71 +1,61 @@
 import sys
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import click
 
 from newground import options
-from newground.cli.options import PATH, grounding_options
-from newground.errors import NewgroundError
-from newground.forks import Copy
+from newground.cli.options import PATH, Command, F, Options, grounding_options, one_of, option
+from newground.errors import NewgroundError, refusing_deep_terms
 from newground.options import Strategy
+from newground.processes import call_in_process
+from newground.reading import decode, read, read_bytes
+from newground.report.terminal import Terminal
+from newground.revisions import file_named
+from newground.solver.parsing import with_constants
+from newground.suite.outputs import discard
+from newground.syntax.program import Program
 
 _DEFAULT = Strategy()
 
 
-def _choice(
-    flag: str, name: str, choices: Sequence[str], default: str, text: str
-) -> Callable[..., Callable[..., None]]:
-    kind = click.Choice(choices, case_sensitive=False)
+def _choice(names: str, choices: Sequence[str], default: str, text: str) -> Callable[[F], F]:
     text = f"{text} One of {', '.join(choices)}.  [default: {default}]"
-    return click.option(
-        flag, name, type=kind, default=default, metavar=flag.split("-")[-1].upper(), help=text
-    )
+    return option(names, text, type=one_of(choices), default=default)
 
 
-@click.command("rewrite")
+@click.command("rewrite", cls=Command)
 @click.argument("files", nargs=-1, required=True, type=PATH, metavar="FILE...")
 @_choice(
-    "--mode",
-    "grounding",
+    "--mode grounding MODE",
     (options.NO_GROUND, options.PARTLY, options.FULLY),
     _DEFAULT.grounding,
     "Rewrite aggregates only, also decouple, or also ground.",
 )
 @_choice(
-    "--aggregate-strategy",
-    "aggregates",
+    "--aggregate-strategy aggregates STRATEGY",
     options.AGGREGATE_STRATEGIES,
     _DEFAULT.aggregates,
     "What becomes of an aggregate.",
 )
 @_choice(
-    "--cyclic-strategy",
-    "cycles",
+    "--cyclic-strategy cycles STRATEGY",
     options.CYCLIC_STRATEGIES,
     _DEFAULT.cycles,
     "How to treat a rule on a positive cycle.",
 )
 @_choice(
-    "--foundedness-strategy",
-    "foundedness",
+    "--foundedness-strategy foundedness STRATEGY",
     options.FOUNDEDNESS_STRATEGIES,
     _DEFAULT.foundedness,
     "How to check that a derived atom has a reason.",
 )
-@_choice(
-    "--output", "output", ("text", "aspif"), "text", "Text, or the ground program for a solver."
-)
-@click.option(
-    "--no-show", is_flag=True, help="Add no #show statements, so that helper atoms are shown too."
-)
-@click.option(
-    "--explain",
-    is_flag=True,
-    help="With no marker, say on standard error why each rule was or was not decoupled.",
-)
+@_choice("--output OUTPUT", ("text", "aspif"), "text", "Text, or the ground program for a solver.")
+@option("--no-show", "Add no #show statements, so that helper atoms are shown too.")
+@option("--explain", "With no marker, say on standard error why each rule was decoupled or not.")
 @grounding_options
 def command(files: tuple[Path, ...], **settings: Any) -> None:
     """Rewrite a program so that it grounds smaller, and print it.
@@ -76,33 +66,30 @@ def command(files: tuple[Path, ...], **settings: Any) -> None:
     """
     if Path("-") in files and sys.stdin is None:
         raise NewgroundError("-: standard input is closed")
-    Copy(lambda: _rewrite(files, settings)).result()
-
-
-def _rewrite(files: Sequence[Path], settings: dict[str, Any]) -> None:
-    from newground.report.terminal import Terminal
-    from newground.rewriting import Rewriter
-    from newground.syntax.directives import with_constants
-    from newground.syntax.lexing import refusing_deep_terms
-    from newground.syntax.reading import read, read_stream
-
     sources = (
-        read_stream(sys.stdin.buffer, "<stdin>") if file == Path("-") else file for file in files
+        decode(read_bytes(sys.stdin.buffer, "<stdin>")) if file == Path("-") else file_named(file)
+        for file in files
     )
-    program = with_constants(read(*sources), settings["constants"])
-    strategy = Strategy(*(settings[name] for name in Strategy._fields))
-    is_aspif = settings["output"] == "aspif"
-    will_ground = is_aspif or strategy.grounding == options.FULLY
-    with suppress(BrokenPipeError), refusing_deep_terms(program.name):  # a reader may leave early
-        rewriter = Rewriter(program, settings["parts"], settings["allow_scripts"], will_ground)
-        if is_aspif:
-            rewriter.anticipate_aspif(strategy, show=not settings["no_show"])
-        rewriting = rewriter.rewrite(strategy, show=not settings["no_show"])
-        notes = [*program.warnings, *(f"{k.location}: {k.reason}" for k in rewriting.kept)]
-        for note in [*notes, *(rewriting.choices if settings["explain"] else ())]:
-            Terminal(None).say(note, sys.stderr)
-        if is_aspif:
-            rewriter.write_aspif(rewriting, sys.stdout.buffer)
-        else:
-            sys.stdout.buffer.write(rewriter.standalone_text(rewriting).encode())
+    program = with_constants(read(*sources, name="<stdin>"), settings["constants"])
+    # Grounding ignores Ctrl-C, and may crash.
+    output, notes = call_in_process(partial(_rewrite, program, settings))
+    for note in notes:
+        Terminal(None).say(note, sys.stderr)
+    with suppress(BrokenPipeError):  # a reader may leave early
+        sys.stdout.buffer.write(output)
         sys.stdout.flush()
+        return
+    discard(sys.stdout)
+
+
+def _rewrite(program: Program, settings: Options) -> tuple[bytes, list[str]]:
+    from newground.rewriting import Rewriter
+
+    strategy = Strategy(*(settings[name] for name in Strategy._fields))
+    with refusing_deep_terms(program.name):
+        rewriter = Rewriter(program, settings["parts"], settings["allow_scripts"])
+        rewriting = rewriter.rewrite(strategy, show=not settings["no_show"])
+        is_aspif = settings["output"] == "aspif"
+        output = rewriter.aspif(rewriting) if is_aspif else rewriter.text(rewriting).encode()
+    kept = (f"{each.location}: {each.reason}" for each in rewriting.kept)
+    return output, [*program.warnings, *kept, *(rewriting.choices if settings["explain"] else ())]

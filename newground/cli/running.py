@@ -1,82 +1,126 @@
-"""What `test` and `check` have in common: run a plan, show it, write the reports, and exit."""
+"""Run a plan, show it, write the reports, and exit."""
 
+import os
 import sys
 import time
-from collections.abc import Callable, Sequence
-from typing import Any, NoReturn
+from collections.abc import Callable, Iterable, Sequence
+from importlib import import_module
+from pathlib import Path
+from typing import NoReturn, TextIO
 
 import click
 
+from newground.cli import options as shared
 from newground.cli.exits import ignore_interrupts
-from newground.cli.options import PATH, comparison_options, together
-from newground.cli.reports import Reports, report_options
-from newground.cli.workers import limits_of, open_pool, worker_options
+from newground.cli.options import PATH, Options, option
+from newground.errors import NewgroundError
+from newground.execute.pool import Pool
 from newground.report.spool import Spool
 from newground.report.terminal import Terminal
-from newground.report.text import mode_table, summary
+from newground.report.text import is_on_github, mode_table, summary
 from newground.results import INTERRUPTED, Result, Shard, exit_code
-from newground.run.batches import Batch
-from newground.run.keeping import Keeper
-from newground.run.pool import Pool
-from newground.run.runner import run_batches
-from newground.run.settings import project_settings
+from newground.suite.outputs import STANDARD_OUTPUT, Guard, Keeper, write_report
+from newground.suite.plans import Batch, take_shard
+from newground.suite.runner import run_batches
 
 _FEW_CHECKS = 200
 """Up to so many, a page shows the programs of the passing checks too."""
+_REPORTS = {"json": "json_format", "junit": "junit", "html": "html_page"}
 
-run_options = together(
-    comparison_options,
-    worker_options,
-    click.option(
-        "--shard",
-        metavar="I/N",
-        help="Run part I of N, from 1. `newground report` merges the parts' --json files.",
-    ),
-    click.option(
-        "--keep",
-        type=PATH,
-        metavar="DIR",
-        help="Write each check's two programs here, for `clingo 0 --project --eq=0`.",
-    ),
+report_options = shared.together(
+    option("--json PATH", "Write the results as JSON; - is standard output.", "Reports", type=PATH),
+    option("--junit PATH", "Write the results as JUnit XML.", "Reports", type=PATH),
+    option("--html PATH", "Write the results as one HTML page.", "Reports", type=PATH),
+)
+run_options = shared.together(
+    shared.comparison_options,
     report_options,
+    option(
+        "--keep DIR",
+        "Write each check's two programs here, for `clingo 0 --project --eq=0`.",
+        "Reports",
+        type=PATH,
+    ),
+    shared.worker_options,
+    option(
+        "--shard I/N",
+        "Run part I of N, from 1. `newground report` merges the parts' --json files.",
+        shared.MACHINES,
+    ),
 )
 
 
-def own_share(
-    batches: Sequence[Batch], options: dict[str, Any]
-) -> tuple[Sequence[Batch], Shard | None]:
-    """The batches as the command line has them run, cut down to its shard."""
-    limits = limits_of(options)
-    batches = [batch.overruled(options, limits) for batch in batches]
-    if options.get("shard") is None:
-        return batches, None
-    from newground.run.shards import parse_shard, take_shard
+def guard_of(batches: Sequence[Batch]) -> Guard:
+    return Guard(lambda deep: (file for batch in batches for file in batch.files(deep)))
 
-    return take_shard(batches, *parse_shard(options["shard"]))
+
+class Reports:
+    """Made before a run, so that a bad path shows at once."""
+
+    def __init__(self, options: Options, guard: Guard) -> None:
+        self.paths: dict[str, Path] = {kind: options[kind] for kind in _REPORTS if options[kind]}
+        if len(set(map(os.path.realpath, self.paths.values()))) < len(self.paths):
+            raise click.UsageError("--json, --junit and --html each need a path of their own")
+        for path in self.paths.values():
+            guard.require_writable(path)
+
+    @property
+    def text_stream(self) -> TextIO:
+        return sys.stderr if STANDARD_OUTPUT in self.paths.values() else sys.stdout
+
+    def write(
+        self,
+        results: Iterable[Result],
+        is_complete: bool,
+        terminal: Terminal,
+        shard: Shard | None = None,
+    ) -> None:
+        """The results are read once for each report. One that fails does not cost the others."""
+        problems = []
+        for kind, path in self.paths.items():
+            render = getattr(import_module(f"newground.report.{_REPORTS[kind]}"), f"to_{kind}")
+            try:
+                write_report(
+                    path, render(results, is_complete, *([shard] if kind == "json" else []))
+                )
+            except NewgroundError as error:
+                problems.append(str(error))
+        if is_on_github():
+            from newground.report.github import tell_github
+
+            tell_github(results, is_complete, terminal)
+        if problems:
+            raise NewgroundError("\n".join(problems))
+
+
+def own_share(batches: Sequence[Batch], options: Options) -> tuple[Sequence[Batch], Shard | None]:
+    return (batches, None) if options["shard"] is None else take_shard(batches, options["shard"])
 
 
 def run_and_exit(
     batches: Sequence[Batch],
-    options: dict[str, Any],
+    options: Options,
     show_passes: bool,
     follow_up: Callable[[Result, Pool, Terminal], Result] | None = None,
     show_warnings: bool = True,
 ) -> NoReturn:
     """`follow_up` gets each result once all are there, and gives the one for the reports."""
     start = time.monotonic()
-    options = {**options, "jobs": options["jobs"] or project_settings().get("jobs")}
+    guard = guard_of(batches)
     batches, shard = own_share(batches, options)
-    reports = Reports(options)
-    keeper = Keeper(options["keep"]) if options["keep"] else None
-    total = sum(len(batch.labels) for batch in batches)
+    reports = Reports(options, guard)
+    names = ((batch.case, batch.instance, mode) for batch in batches for mode in batch.modes)
+    keeper = Keeper(options["keep"], names, guard) if options["keep"] else None
+    total = sum(len(batch.modes) for batch in batches)
     all_programs = "html" in reports.paths and total <= _FEW_CHECKS
     shown = 0
     is_interrupted = False
     terminal = Terminal(total, reports.text_stream, show_warnings=show_warnings)
     with Spool(total) as results:
         try:
-            with terminal, open_pool(options) as pool:
-                run = run_batches(batches, pool, limits_of(options), keeper, all_programs)
+            with terminal, shared.open_pool(options) as pool:
+                pool.on_event = terminal.show_stage
+                run = run_batches(batches, pool, shared.limits_of(options), keeper, all_programs)
                 for position, result in run:
                     results[position] = result
                     terminal.advance()

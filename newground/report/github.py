@@ -2,16 +2,31 @@
 
 import os
 import re
+import sys
 from collections.abc import Iterable, Iterator
 from itertools import islice
 from pathlib import Path
 
+from newground.report.terminal import Terminal
 from newground.report.text import INCOMPLETE, describe, mode_table, printable, summary, title
 from newground.results import Result
 
 _IN_MESSAGE, _IN_PROPERTY = "%\n", "%\n:,"
+_MAX_ANNOTATIONS = 10
+"""GitHub drops a step's further errors."""
 _MAX_FAILURES, _MAX_CHARACTERS = 50, 3000
-"""GitHub drops further annotations, and a summary of more than 1 MiB."""
+"""It also drops a summary of more than 1 MiB."""
+
+
+def tell_github(results: Iterable[Result], is_complete: bool, terminal: Terminal) -> None:
+    for command in annotations(results):
+        terminal.write(command)
+    if path := os.environ.get("GITHUB_STEP_SUMMARY"):
+        try:
+            with Path(path).open("a", encoding="utf-8") as file:
+                file.write(job_summary(results, is_complete))
+        except OSError as error:
+            terminal.say(f"warning: {path}: cannot write the summary: {error.strerror}", sys.stderr)
 
 
 def annotations(results: Iterable[Result]) -> Iterator[str]:
@@ -29,7 +44,7 @@ def annotations(results: Iterable[Result]) -> Iterator[str]:
         properties = (f"{k}={_escape(v, _IN_PROPERTY)}" for k, v in values.items() if v is not None)
         message = _escape(describe(result)[:_MAX_CHARACTERS], _IN_MESSAGE)
         yield f"::error {','.join(properties)}::{message}"
-        if len(seen) == _MAX_FAILURES:
+        if len(seen) == _MAX_ANNOTATIONS:
             return
 
 
@@ -38,9 +53,10 @@ def _escape(text: str, special: str) -> str:
 
 
 def _place(result: Result) -> tuple[str | None, str | None]:
-    """A line of generated text, as in `<rewriting>:3`, is put down to the file under test."""
+    """A line of generated text or of another revision is put down to the file under test."""
     match = re.fullmatch(r"([^<-].*):(\d+)", result.location or "", re.DOTALL)
-    file, line = match.groups() if match else (result.source, "1")
+    is_revision = match and ":" in match[1] and not os.path.lexists(match[1])
+    file, line = match.groups() if match and not is_revision else (result.source, "1")
     if file is None:
         return None, None
     path = Path(os.path.normpath(Path(file).absolute()))

@@ -13,11 +13,13 @@ from markupsafe import Markup
 
 from newground.phrases import listed
 from newground.report.text import INCOMPLETE, printable, summary, title
-from newground.results import VERDICTS, Result
+from newground.results import Result
 
 _FOLDER = Path(__file__).parent / "page"
 _SIGNS = {
     "equivalent": "=",
+    "holds": "✓",
+    "no-difference": "~",
     "different": "≠",
     "error": "!",
     "undecided": "?",
@@ -42,6 +44,7 @@ def to_html(results: Iterable[Result], is_complete: bool) -> Iterator[str]:
     warnings: dict[str, None] = {}
     for number, result in enumerate(results):
         warnings.update(dict.fromkeys(result.warnings or ()))
+        warnings.update(dict.fromkeys(f"settings from {line}" for line in result.settings or ()))
         row = " on ".join(filter(None, (result.case, result.instance))) or "check"
         cell = _Cell(number, _kind(result), result.seconds, row, result.mode or "check")
         rows.setdefault(row, {}).setdefault(cell.mode, []).append(cell)
@@ -63,7 +66,7 @@ def to_html(results: Iterable[Result], is_complete: bool) -> Iterator[str]:
         results=results,
         rows=rows,
         seconds=seconds,
-        counts={kind: counts[kind] for kind in (*VERDICTS, "expected") if counts[kind]},
+        counts={kind: counts[kind] for kind in _SIGNS if counts[kind]},
         slowest=nlargest(_SLOWEST, cells, key=lambda cell: cell.seconds),
         summary=summary(results),
         notice=None if is_complete else INCOMPLETE,
@@ -80,7 +83,7 @@ def _read(name: str) -> str:
 
 
 def _kind(result: Result) -> str:
-    return "expected" if result.counts_as != result.verdict else result.verdict
+    return "expected" if result.counts_as != result.verdict else result.verdict.replace(" ", "-")
 
 
 def _duration(seconds: float) -> str:

@@ -2,13 +2,13 @@
 
 import json
 from collections.abc import Iterable, Iterator
-from dataclasses import MISSING, fields, is_dataclass
+from dataclasses import MISSING, fields, is_dataclass, replace
 from pathlib import Path
 from types import NoneType, UnionType
 from typing import Any, Literal, NamedTuple, Union, get_args, get_origin
 
 from newground.errors import NewgroundError
-from newground.results import Result, Shard
+from newground.results import ONLY_SATISFIABILITY, UNSATISFIABLE, Result, Shard
 
 FORMAT = 1
 
@@ -54,10 +54,17 @@ def read_json(path: Path) -> Run:
         raise NewgroundError(f"{path}: the format is {data['format']!r}, and not {FORMAT}")
     return Run(
         path,
-        _convert(data["results"], list[Result], f"{path}: results"),
+        list(map(_upgraded, _convert(data["results"], list[Result], f"{path}: results"))),
         _convert(data.get("complete", True), bool, f"{path}: complete"),
         _convert(data.get("shard"), Shard | None, f"{path}: shard"),
     )
+
+
+def _upgraded(result: Result) -> Result:
+    """Before there was a key for it, only the message said that a pass was vacuous."""
+    if result.vacuous is None and result.message in (UNSATISFIABLE, ONLY_SATISFIABILITY):
+        return replace(result, vacuous=True)
+    return result
 
 
 def _convert(value: Any, kind: Any, where: str) -> Any:

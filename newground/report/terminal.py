@@ -6,16 +6,17 @@ import time
 from typing import TYPE_CHECKING, Self, TextIO
 
 from newground.phrases import counted
-from newground.report.files import discard
 from newground.report.text import describe, for_terminal, title
-from newground.results import Result
+from newground.results import PASSES, Result, Stage
+from newground.suite.outputs import discard
 
 if TYPE_CHECKING:
     from rich.progress import Progress
 
 _SECONDS_BETWEEN_LINES = 5.0
+_SECONDS_BEFORE_BAR = 0.5
 _MAX_WARNINGS = 12
-_COLOURS = {"equivalent": 32, "different": 31, "error": 31, "undecided": 33}
+_COLOURS = {**dict.fromkeys(PASSES, 32), "different": 31, "error": 31, "undecided": 33}
 
 
 class Terminal:
@@ -32,13 +33,21 @@ class Terminal:
         self._total, self._unit = total, unit
         self._show_warnings = show_warnings
         self._done = 0
+        self._is_live = False
         self._last_line = time.monotonic()
         self._bar: Progress | None = None
         self._warnings: set[str] = set()
+        self._settings: set[str] = set()
         self._last_error: tuple[str | None, str | None, str] | None = None
 
     def __enter__(self) -> Self:
-        if sys.stderr.isatty() and self._total != 1 and not os.environ.get("CI"):
+        self._is_live = sys.stderr.isatty() and not os.environ.get("CI")
+        if self._total != 1:
+            self._start_bar()
+        return self
+
+    def _start_bar(self) -> None:
+        if self._is_live and self._bar is None:
             from rich import console, progress
 
             self._bar = progress.Progress(
@@ -46,6 +55,7 @@ class Terminal:
                 progress.MofNCompleteColumn(),
                 self._unit,
                 progress.TimeElapsedColumn(),
+                progress.TextColumn("{task.description}", markup=False),
                 console=console.Console(stderr=True),
                 transient=True,
                 redirect_stdout=False,
@@ -53,9 +63,19 @@ class Terminal:
             )
             self._bar.add_task("", total=self._total)
             self._bar.start()
-        return self
+
+    def show_stage(self, event: object) -> None:
+        """A single check gets a bar only once it turns out to be long."""
+        if self._is_live and isinstance(event, Stage):
+            if self._bar is None and time.monotonic() - self._last_line < _SECONDS_BEFORE_BAR:
+                return
+            self._start_bar()
+            assert self._bar is not None
+            share = f" {event.done:,}/{event.total:,}" if event.total else ""
+            self._bar.update(self._bar.task_ids[0], description=event.name + share)
 
     def __exit__(self, *_: object) -> None:
+        self._is_live = False
         if self._bar is not None:
             self._bar.stop()
             self._bar = None
@@ -98,8 +118,12 @@ class Terminal:
             self.say(f"{self._done:,}{total} {self._unit} done", sys.stderr)
 
     def show(self, result: Result, even_if_passed: bool = False) -> None:
-        """Print a failure in full, and each warning once."""
+        """Print a failure in full, and each warning and setting once."""
         is_wanted = self._show_warnings or result.has_failed
+        for line in (result.settings or ()) if is_wanted else ():
+            if line not in self._settings:
+                self._settings.add(line)
+                self.say(f"settings from {line}")
         for warning in (result.warnings or ()) if is_wanted else ():
             if warning not in self._warnings:
                 self._warnings.add(warning)

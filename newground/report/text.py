@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 
 from newground.phrases import counted, listed
-from newground.results import VERDICTS, Result
+from newground.results import PASSES, VERDICTS, Result
 
 INCOMPLETE = "The run did not finish; these are the results until then."
 
@@ -81,7 +81,8 @@ def mode_table(results: Iterable[Result]) -> str:
         own[result.verdict] += 1
         own["unchanged"] += result.rewritten == 0
         own["kept rules"] += bool(result.kept)
-    columns = [*VERDICTS, "unchanged", "kept rules"]
+    rare = {verdict for verdict in PASSES[1:] if not any(own[verdict] for own in counts.values())}
+    columns = [*(verdict for verdict in VERDICTS if verdict not in rare), "unchanged", "kept rules"]
     return table(
         [["mode", *columns], *([m, *(own[c] for c in columns)] for m, own in counts.items())]
     )
@@ -89,22 +90,22 @@ def mode_table(results: Iterable[Result]) -> str:
 
 def summary(results: Iterable[Result], seconds: float | None = None) -> str:
     counts: Counter[str] = Counter()
-    expected = unchanged = hollow = 0
+    expected = unchanged = vacuous = 0
     for result in results:
         counts[result.verdict] += 1
         expected += result.counts_as != result.verdict
         unchanged += result.rewritten == 0
-        hollow += result.is_hollow
+        vacuous += bool(result and result.vacuous)
     total = counts.total()
     line = counted(total, "check")
     line += "" if seconds is None else f" in {seconds:.1f} s"
-    notes = {"different": f" ({expected:,} as expected)" * bool(expected)}
+    notes = {"different": f" ({expected:,} as expected)" if expected else ""}
     parts = (f"{counts[v]:,} {v}{notes.get(v, '')}" for v in VERDICTS if counts[v])
     line += ": " + (", ".join(parts) or "none ran")
     if unchanged:
         line += f"; in {unchanged:,} of them the mode changed nothing"
-    if hollow:
-        line += f"; in {hollow:,} there was no answer set or no atom to compare"
+    if vacuous:
+        line += f"; in {vacuous:,} there was no answer set or no atom to compare"
     if total and counts["skipped"] == total:
         line += "; nothing was checked"
     return line

@@ -8,12 +8,12 @@ from collections.abc import Iterator, Sequence
 from newground.rewriting.domains import assignments
 from newground.rewriting.supersets import positive_atoms
 from newground.syntax.dependencies import Cycle, Dependencies
-from newground.syntax.directives import Signature
 from newground.syntax.rules import (
     BodyLiteral,
     External,
     Literal,
     Rule,
+    Signature,
     Theory,
     derivations,
     predicates_in,

@@ -3,7 +3,9 @@
 from collections.abc import Iterator, Sequence
 
 from newground.errors import NewgroundError
+from newground.solver.parsing import parse
 from newground.syntax import aspif
+from newground.syntax.program import Opaque, Program, Statement
 
 _EXTERNAL_VALUES = {aspif.FREE: "free", aspif.TRUE: "true", aspif.FALSE: "false"}
 _MODIFIERS = ("level", "sign", "factor", "init", "true", "false")
@@ -25,8 +27,19 @@ class _Literals(dict[int, str]):
         return separator.join(map(self.__getitem__, literals))
 
 
-def ground_text(program: bytes, unnamed: str, shown_term: str) -> Iterator[str]:
-    """The statements of aspif that shows every atom. Atoms of `shown_term` stand for `#show`."""
+def ground_program(program: bytes, unnamed: str, shown_term: str) -> Program:
+    """For aspif that shows every atom. Atoms of `shown_term` stand for `#show`."""
+    rules: list[str] = []
+    directives: list[str] = []
+    for line in _lines(program, unnamed, shown_term):
+        (directives if line.startswith(("#show", "#project")) else rules).append(f"{line}\n")
+    block = Statement("".join(rules), Opaque.GROUND_RULES, "<rewriting>")
+    return Program(
+        (block, *(parse("".join(directives)).statements if directives else ())), block.file
+    )
+
+
+def _lines(program: bytes, unnamed: str, shown_term: str) -> Iterator[str]:
     if aspif.has(program, aspif.THEORY):
         raise NewgroundError("theory atoms cannot be printed fully grounded; use --output aspif")
     literals = _Literals(unnamed)

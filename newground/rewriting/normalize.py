@@ -32,9 +32,8 @@ from newground.syntax.terms import (
 def unpool_body(rule: Rule) -> list[Rule]:
     """One rule for each choice from the body's pools; a pool in an element gives more elements.
 
-    >>> from newground.syntax.parsing import parse
-    >>> from newground.syntax.program import from_text
-    >>> print(*unpool_body(parse(from_text("a :- p(1;2), 1 { q(3;4) }."))[0]), sep="\\n")
+    >>> from newground.solver.parsing import parse
+    >>> print(*unpool_body(*parse("a :- p(1;2), 1 { q(3;4) }.").rules), sep="\\n")
     a :- p(1), { q(3); q(4) } >= 1.
     a :- p(2), { q(3); q(4) } >= 1.
     """

@@ -11,14 +11,12 @@ from newground.rewriting.aggregates.survey import Survey
 from newground.rewriting.decoupling import decouple_rules
 from newground.rewriting.decoupling.cycles import why_irregular
 from newground.rewriting.decoupling.estimate import Choice, candidate, choose
-from newground.rewriting.facts import Facts
 from newground.rewriting.frozen import frozen_rules
 from newground.rewriting.normalize import unpool_body
-from newground.rewriting.probe import Probe
+from newground.rewriting.probe import Probe, is_fact
 from newground.rewriting.workspace import Workspace
 from newground.syntax.dependencies import Cycle, Dependencies
 from newground.syntax.names import Names
-from newground.syntax.parsing import Statement, constant_definitions, rules_of
 from newground.syntax.program import Program
 from newground.syntax.rules import Aggregate, Rule, derived_predicates
 
@@ -27,8 +25,8 @@ class Outcome(NamedTuple):
     replacements: dict[int, list[Rule]]
     """The rules that take the place of each source statement that changed."""
     helpers: list[Rule]
-    notes: list[tuple[int, str]]
-    """Line and reason for each rule that could not be treated as asked."""
+    notes: list[tuple[int, str, str]]
+    """Source, place and reason for each rule that could not be treated as asked."""
     choices: list[Choice]
 
 
@@ -39,24 +37,19 @@ def _has_aggregate(rule: Rule) -> bool:
 class Passes:
     """The analysis of one program, which all strategies share."""
 
-    def __init__(self, program: Program, statements: list[Statement], facts: Facts) -> None:
+    def __init__(self, program: Program, names: Names) -> None:
         self._program = program
-        self._facts = facts
-        self._constants = constant_definitions(statements)
-        self._rules = rules_of(statements)
+        self._rules = [rule for rule in program.rules if not is_fact(rule)]
         self._dependencies = Dependencies(self._rules)
         self._frozen = frozen_rules(self._dependencies)
-        self._names = Names(program)
+        self._names = names
         self._survey = cache(partial(Survey, self._probe(self._dependencies)))
 
     def _probe(self, dependencies: Dependencies) -> Probe:
-        return Probe(self._facts, self._constants, dependencies, self._names.branch("probe"))
+        return Probe(self._program, dependencies, self._names.branch("probe"))
 
-    def run(self, strategy: Strategy, is_automatic: bool, estimate: bool = True) -> Outcome:
-        """Rewrite the marked rules or, if `is_automatic`, those that gain from it.
-
-        Without `estimate`, a rule is taken to gain if its structure allows that.
-        """
+    def run(self, strategy: Strategy, is_automatic: bool) -> Outcome:
+        """Rewrite the marked rules or, if `is_automatic`, those that gain from it."""
         is_decoupling = strategy.grounding != NO_GROUND
         asked = [
             rule
@@ -65,7 +58,7 @@ class Passes:
             and (rule.body if is_decoupling else _has_aggregate(rule))
         ]
         notes = [
-            (r.line, f"unchanged: {self._frozen[r.source]}")
+            (r.source, r.place, f"unchanged: {self._frozen[r.source]}")
             for r in asked
             if r.source in self._frozen
         ]
@@ -73,7 +66,7 @@ class Passes:
         rules, space = self._aggregates(sources, strategy)
         choices: list[Choice] = []
         if is_automatic and is_decoupling:
-            choices = self._choose(rules, strategy, estimate)
+            choices = self._choose(rules, strategy)
             rules, space = self._apply(choices, sources, strategy)
             if strategy.aggregates == "RA":
                 choices += (
@@ -93,7 +86,6 @@ class Passes:
                 rules,
                 strategy,
                 self._obstacles(dependencies, strategy),
-                self._program.locate_line,
                 space,
             )
             rules = space.take()
@@ -102,12 +94,11 @@ class Passes:
         changed = {
             rule.source: groups[rule.source]
             for rule in self._rules
-            if [each[:2] for each in groups[rule.source]]
-            not in ([rule[:2]], [x[:2] for x in unpool_body(rule)])
+            if _contents(groups[rule.source])
+            not in (_contents([rule]), _contents(unpool_body(rule)))
         }
-        return Outcome(
-            changed, groups[-1], sorted(set(notes)), sorted(choices, key=lambda c: c.rule.line)
-        )
+        choices.sort(key=lambda choice: choice.rule.source)
+        return Outcome(changed, groups[-1], sorted(set(notes)), choices)
 
     def _aggregates(
         self, sources: Collection[int], strategy: Strategy
@@ -136,7 +127,7 @@ class Passes:
         survey = Survey(self._probe(dependencies), strategy.trusts_weights)
         return cache(lambda cycle: why_irregular(cycle, dependencies, survey, self._frozen))
 
-    def _choose(self, rules: list[Rule], strategy: Strategy, estimate: bool) -> list[Choice]:
+    def _choose(self, rules: list[Rule], strategy: Strategy) -> list[Choice]:
         dependencies = Dependencies(rules)
         marked = [rule for rule in rules if rule.marked and rule.body]
         obstacles = self._obstacles(dependencies, strategy)
@@ -145,9 +136,8 @@ class Passes:
             rule: Choice(rule, False, form) if isinstance(form, str) else Choice(rule, True, "")
             for rule, form in forms.items()
         }
-        if estimate:
-            candidates = [form for form in forms.values() if not isinstance(form, str)]
-            choices.update((c.rule, c) for c in choose(candidates, self._probe(dependencies)))
+        candidates = [form for form in forms.values() if not isinstance(form, str)]
+        choices.update((c.rule, c) for c in choose(candidates, self._probe(dependencies)))
         return [choices[rule] for rule in marked]
 
     def _apply(
@@ -161,6 +151,10 @@ class Passes:
         return [
             r._replace(marked=bool(r.marked and r.body and next(verdicts))) for r in rules
         ], space
+
+
+def _contents(rules: list[Rule]) -> list[object]:
+    return [(rule.head, rule.body) for rule in rules]
 
 
 def _by_source(rules: list[Rule]) -> dict[int, list[Rule]]:

@@ -1,24 +1,43 @@
 """Ask gringo how many instances a body has, grounding no more of the program than that needs."""
 
-import os
 from collections.abc import Callable, Sequence
 from functools import cached_property, partial
 
 from newground.rewriting.domains import Domains
-from newground.rewriting.facts import Facts
 from newground.rewriting.workspace import Workspace
+from newground.solver.grounding import Grounder
+from newground.syntax import facts
+from newground.syntax.constants import without_value
 from newground.syntax.dependencies import Dependencies
-from newground.syntax.directives import Signature
 from newground.syntax.graphs import reachable
-from newground.syntax.gringo import Grounder
 from newground.syntax.names import Names
-from newground.syntax.program import from_text
-from newground.syntax.rules import BodyLiteral, External, Rule, choice, predicates_in
-from newground.syntax.terms import Kind, constant, contains, rename, variables
+from newground.syntax.program import Constant, Opaque, Program, Statement
+from newground.syntax.rules import (
+    BodyLiteral,
+    External,
+    Literal,
+    Rule,
+    Signature,
+    choice,
+    defined_predicates,
+    predicates_in,
+)
+from newground.syntax.terms import Kind, constant, contains, rename, subterms, variables
 
 Count = Callable[[], int | None]
 """Gives None if the number cannot be known."""
 _FEW_QUESTIONS = 16
+
+
+def is_fact(rule: Rule) -> bool:
+    """The passes take such rules as given."""
+    head = rule.head
+    is_atom = isinstance(head, Literal) and not head.sign and not contains(head, Kind.CALL)
+    return is_atom and not rule.body
+
+
+def _are_facts(statement: Statement) -> bool:
+    return statement.value is Opaque.FACTS or any(map(is_fact, statement.rules))
 
 
 class Probe:
@@ -28,9 +47,8 @@ class Probe:
     before reading a count.
     """
 
-    def __init__(self, facts: Facts, constants: str, dependencies: Dependencies, names: Names):
-        self._facts = facts
-        self._constants = constants
+    def __init__(self, program: Program, dependencies: Dependencies, names: Names) -> None:
+        self._program = program
         self._dependencies = dependencies
         self.space = Workspace(dependencies, set(), names)
         self._grounded: set[Signature] = set()
@@ -70,16 +88,15 @@ class Probe:
         questions, self._questions = self._questions, {}
         waiting, self._waiting = self._waiting, []
         self._ground([*self.space.take(), *waiting])
-        atoms = self._grounder.control.symbolic_atoms
         if len(questions) > _FEW_QUESTIONS:
             self._ground([question for _, question in questions.values()])
             for key, (signature, _) in questions.items():
-                self._counts[key] = sum(1 for _ in atoms.by_signature(*signature))
+                self._counts[key] = self._grounder.count(signature)
             return
         for key, (_, question) in questions.items():  # this way gringo does the counting
-            before = len(atoms)
+            before = self._grounder.count()
             self._ground([question])
-            self._counts[key] = len(atoms) - before
+            self._counts[key] = self._grounder.count() - before
 
     @cached_property
     def _neighbours(self) -> dict[Signature, set[Signature]]:
@@ -89,7 +106,7 @@ class Probe:
         }
 
     def _needed(self, predicates: set[Signature]) -> list[Rule] | None:
-        if not self._facts.are_all:
+        if self._has_facts_in_other_parts:
             return None
         missing = reachable(predicates, self._neighbours, self._grounded)
         rules = dict.fromkeys(r for s in sorted(missing) for r in self._dependencies.defining[s])
@@ -99,15 +116,39 @@ class Probe:
         return [self._stand_ins.get(rule, rule) for rule in rules]
 
     @cached_property
+    def _has_facts_in_other_parts(self) -> bool:
+        return any(not part.is_base and _are_facts(s) for part, s in self._program.in_parts())
+
+    def follows_constants(self, literals: Sequence[BodyLiteral]) -> bool:
+        """Whether `-c` can change what these hold for, so that no count can be relied on."""
+        names, predicates = self._changeable
+        is_named = any(term.is_name and term.name in names for term in subterms(literals))
+        return is_named or not predicates.isdisjoint(predicates_in(literals))
+
+    @cached_property
+    def _changeable(self) -> tuple[set[str], set[Signature]]:
+        program = self._program
+        if not (names := program.constants.keys() | without_value(program).keys()):
+            return set(), set()
+        rules = [*filter(is_fact, program.rules), *self._dependencies.rules]
+        seeds = defined_predicates(
+            r for r in rules if any(t.is_name and t.name in names for t in subterms(r))
+        )
+        runs = (block.text for block in program.blocks(Opaque.FACTS))
+        seeds.update(*(facts.signatures(run) for run in runs if names & facts.names(run)))
+        return names, self._dependencies.above(seeds)
+
+    @cached_property
     def _grounder(self) -> Grounder:
-        grounder = self._facts.grounder(os.devnull)
-        grounder.add(from_text(self._constants))
+        program = self._program
+        grounder = Grounder(
+            program.without(lambda s: not _are_facts(s) and type(s.value) is not Constant)
+        )
         grounder.ground()
         return grounder
 
     def _ground(self, rules: list[Rule]) -> None:
         if rules:
             part = self.space.names.predicate("part")
-            with self._grounder.messages.translated():
-                self._grounder.control.add(part, [], "\n".join(map(str, rules)))
-                self._grounder.control.ground([(part, [])])
+            self._grounder.add(part, "\n".join(map(str, rules)))
+            self._grounder.ground([part])

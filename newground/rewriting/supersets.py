@@ -8,7 +8,6 @@ fact and the exact rule grounds to nothing.
 from collections.abc import Collection, Iterable
 
 from newground.syntax.dependencies import Dependencies
-from newground.syntax.directives import Signature
 from newground.syntax.names import Names
 from newground.syntax.rules import (
     NOT,
@@ -16,6 +15,7 @@ from newground.syntax.rules import (
     Comparison,
     Literal,
     Rule,
+    Signature,
     Simple,
     atom,
     derivations,

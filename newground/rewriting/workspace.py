@@ -4,9 +4,8 @@ from collections.abc import Iterable
 
 from newground.rewriting.supersets import Supersets
 from newground.syntax.dependencies import Dependencies
-from newground.syntax.directives import Signature
 from newground.syntax.names import Names
-from newground.syntax.rules import BodyLiteral, Head, Literal, Rule, atom
+from newground.syntax.rules import BodyLiteral, Head, Literal, Rule, Signature, atom
 from newground.syntax.terms import Term
 
 
@@ -18,7 +17,7 @@ class Workspace:
         self.names = names
         self.supersets = Supersets(dependencies, guessed, names)
         self.fresh: set[str] = set()
-        self.notes: dict[tuple[int, str], None] = {}
+        self.notes: dict[tuple[int, str, str], None] = {}
         self._emitted: list[Rule] = []
 
     def atom(self, role: str, *arguments: Term | str) -> Literal:
@@ -38,7 +37,7 @@ class Workspace:
 
     def note(self, rule: Rule, reason: str) -> None:
         """Report that the rule could not be treated as asked."""
-        self.notes[rule.line, reason] = None
+        self.notes[rule.source, rule.place, reason] = None
 
     def take(self) -> list[Rule]:
         """The rules produced since the last call."""

@@ -15,8 +15,8 @@ from clingo._internal import _handle_error
 from clingo._internal import _lib as lib
 
 from newground.errors import NewgroundError
+from newground.solver.scratch import load_aspif
 from newground.syntax import aspif
-from newground.syntax.scratch import load_aspif
 
 __all__ = ["Backend", "GaveUp", "HeuristicType", "Overflow", "Solver", "Stopped", "Task"]
 

@@ -1,1 +1,1 @@
-"""Reading programs, and what can be said about them without solving."""
+"""Programs, rules and terms as plain values, and what can be said about them without clingo."""

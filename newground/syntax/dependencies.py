@@ -5,7 +5,6 @@ from collections.abc import Collection, Container, Iterable, Sequence
 from functools import cached_property
 from math import inf
 
-from newground.syntax.directives import Signature
 from newground.syntax.graphs import components, reachable
 from newground.syntax.rules import (
     Aggregate,
@@ -14,6 +13,7 @@ from newground.syntax.rules import (
     External,
     Literal,
     Rule,
+    Signature,
     derivations,
     derived_predicates,
     predicates_in,
@@ -92,6 +92,14 @@ class Dependencies:
         nested = (predicates_in([x]) for x in rule.body if isinstance(x, Aggregate | Element))
         cycles = [self._any_cycles.get(head, frozenset()) for head in derived_predicates(rule)]
         return [each for each in nested if not all(map(each.isdisjoint, cycles))]
+
+    def in_order(self, signatures: Collection[Signature]) -> list[list[Signature]]:
+        """The predicates by components, each after those that it depends on."""
+        edges = {
+            signature: self._any.get(signature, set()) for signature in (*signatures, *self._any)
+        }
+        groups = (sorted(s for s in group if s in signatures) for group in components(edges))
+        return list(filter(None, groups))
 
     def layers(self, rules: Iterable[Rule]) -> list[list[Rule]]:
         """The rules in as few groups as can be, each after those that it depends on."""

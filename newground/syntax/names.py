@@ -1,24 +1,21 @@
 """The one source of fresh names."""
 
-import re
 from collections import Counter
 from copy import copy
-
-from newground.syntax.program import Program
+from itertools import count
 
 
 class Names:
-    """Predicates and variables that occur nowhere in the program.
+    """Predicates and variables that occur nowhere in a program's text.
 
-    >>> from newground.syntax.program import from_text
-    >>> names = Names(from_text("_ng_sat1 :- p(V_1)."))
+    >>> names = Names("_ng_sat1 :- p(V_1).")
     >>> names.predicate("sat"), names.predicate("sat"), names.variable()
     ('_ng1_sat1', '_ng1_sat2', 'V1_1')
     """
 
-    def __init__(self, program: Program) -> None:
-        self.prefix = _unused("_ng", program.code)
-        self._variable_prefix = _unused("V", program.code)
+    def __init__(self, text: str) -> None:
+        self.prefix = _unused("_ng", text)
+        self._variable_prefix = _unused("V", text)
         self._counts: Counter[str] = Counter()
 
     def branch(self, label: str = "") -> "Names":
@@ -41,6 +38,5 @@ class Names:
         return f"{self._variable_prefix}{self._counts['']}"
 
 
-def _unused(stem: str, code: str) -> str:
-    taken = set(re.findall(rf"{stem}(\d*)_", code))
-    return next(f"{stem}{n or ''}_" for n in range(len(taken) + 1) if str(n or "") not in taken)
+def _unused(stem: str, text: str) -> str:
+    return next(prefix for n in count() if (prefix := f"{stem}{n or ''}_") not in text)

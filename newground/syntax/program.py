@@ -1,165 +1,346 @@
-"""A program as text that remembers where each of its lines came from."""
+"""A program as clingo's parser read it: typed statements that keep their text and place."""
 
-import re
-from bisect import bisect_right
-from collections.abc import Iterable
-from typing import NamedTuple
+import pickle
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
+from enum import Enum
+from functools import cached_property, lru_cache
+from typing import NamedTuple, TypeVar
 
 from newground.errors import NewgroundError
-from newground.syntax.lexing import LexicalError, blank, scan
+from newground.syntax import facts
+from newground.syntax.rules import (
+    Directive,
+    External,
+    Rule,
+    Signature,
+    defined_predicates,
+    derivations,
+    predicates_in,
+)
+from newground.syntax.terms import Kind, Term, integer, subterms, transform
 
-NAME = r"[_']*[a-z][\w']*"
+T = TypeVar("T")
 GENERATED = "<generated>"
-_WORD = re.compile(rf"(?<![\w'#])(?!not\b(?!'))({NAME})")
-_ASPIF = re.compile(r"asp \d+ \d+ \d+")
 
 
-class Origin(NamedTuple):
-    """From `line` of the program on, the text is that of `file` from `file_line` on."""
+class Rules(NamedTuple):
+    """Also weak constraints, `#external`, `#edge` and shown terms. `#minimize` has several."""
 
-    line: int
-    file: str
-    file_line: int
+    rules: tuple[Rule, ...]
+
+
+class Hint(NamedTuple):
+    """`#heuristic`, or `#project` with an atom. Neither changes the answer sets."""
+
+    rule: Rule
+
+
+class Part(NamedTuple):
+    name: str
+    parameters: tuple[str, ...] = ()
+
+    @property
+    def signature(self) -> Signature:
+        """To a solver, the rewriter's markers mean `base`."""
+        is_marker = self in (("rules", ()), ("facts", ()))
+        return Signature("base" if is_marker else self.name, len(self.parameters))
+
+    @property
+    def is_base(self) -> bool:
+        return self.signature == ("base", 0)
+
+
+class Constant(NamedTuple):
+    name: str
+    value: Term
+    is_override: bool
+
+
+class Show(NamedTuple):
+    signature: Signature | None
+
+
+class Project(NamedTuple):
+    signature: Signature
+
+
+class Defined(NamedTuple):
+    signature: Signature
+
+
+class Script(NamedTuple):
+    language: str
+    code: str
 
 
 class Include(NamedTuple):
-    place: str
+    """Reading puts the file in its place."""
+
     path: str
-    """The real path of the file that clingo takes."""
-    passed_over: str | None
-    """That of another file of this name, with other text, beside the including file."""
 
 
-class Program(NamedTuple):
-    """Self-contained source text, or aspif. It ends with a line break."""
+class Opaque(Enum):
+    """Text that is passed on without being taken apart."""
 
+    COMMENT = 1
+    FACTS = 2
+    GROUND_RULES = 3
+    DEEP_RULE = 4
+    THEORY_DEFINITION = 5
+    INCMODE = 6
+    ASPIF = 7
+
+
+Value = Rules | Hint | Part | Constant | Show | Project | Defined | Script | Include | Opaque
+BASE, MARKER = Part("base"), Part("rules")
+
+
+def place_of(file: str, line: int) -> str:
+    """The value of an option has no lines."""
+    return file if file.startswith("-") and " " in file else f"{file}:{line}"
+
+
+class Statement(NamedTuple):
     text: str
-    code: str
-    """As long as `text`, with comments, strings and scripts blanked, for searching."""
-    origins: tuple[Origin, ...]
-    includes: tuple[Include, ...] = ()
+    """As written, with the blanks that follow it."""
+    value: Value
+    file: str = GENERATED
+    line: int = 1
+
+    def __str__(self) -> str:
+        return self.text.strip()
+
+    @property
+    def place(self) -> str:
+        return place_of(self.file, self.line)
+
+    @property
+    def rules(self) -> tuple[Rule, ...]:
+        return self.value.rules if isinstance(self.value, Rules) else ()
+
+    @property
+    def shows_term(self) -> bool:
+        return any(isinstance(r.head, Directive) and r.head.is_show for r in self.rules[:1])
+
+    @property
+    def is_show(self) -> bool:
+        return isinstance(self.value, Show) or self.shows_term
+
+    @property
+    def is_projection(self) -> bool:
+        return isinstance(self.value, Project | Hint) and self.text.startswith("#project")
+
+    @property
+    def is_grounded(self) -> bool:
+        """Whether it belongs to a part. Other statements hold wherever they stand."""
+        blocks = (Opaque.FACTS, Opaque.GROUND_RULES, Opaque.DEEP_RULE)
+        return isinstance(self.value, Rules | Hint) or self.value in blocks
+
+
+def printed(rule: Rule) -> Statement:
+    """Messages about it name the place that it comes from."""
+    file, _, line = rule.place.rpartition(":")
+    return Statement(f"{rule}\n", Rules((rule,)), *((file, int(line)) if file else (GENERATED, 1)))
+
+
+def header(part: Part) -> Statement:
+    parameters = f"({','.join(part.parameters)})" if part.parameters else ""
+    return Statement(f"#program {part.name}{parameters}.\n", part)
+
+
+def show_only(signatures: Iterable[Signature]) -> list[Statement]:
+    """Statements that show these predicates and hide all others."""
+    shows = [Statement(f"#show {signature}.\n", Show(signature)) for signature in signatures]
+    return shows or [Statement("#show.\n", Show(None))]
+
+
+class Inclusion(NamedTuple):
+    """A file that went into a program."""
+
+    identity: str
+    place: str | None = None
+    """Of the `#include`, if there was one."""
+    passed_over: str | None = None
+    """The identity of another file of this name, with other text, beside the including file."""
+
+
+@dataclass(frozen=True)
+class Program:
+    """Self-contained: it needs no disk."""
+
+    statements: tuple[Statement, ...] = ()
+    name: str = GENERATED
+    files: tuple[Inclusion, ...] = ()
+
+    def __reduce__(self) -> tuple[Callable[[bytes], "Program"], tuple[bytes]]:
+        """One program goes to a worker once for each mode, and is packed and unpacked once."""
+        return _unpack, (self._packed,)
+
+    @cached_property
+    def _packed(self) -> bytes:
+        return pickle.dumps((self.statements, self.name, self.files))
+
+    @property
+    def text(self) -> str:
+        return "".join(statement.text for statement in self.statements)
+
+    @property
+    def is_aspif(self) -> bool:
+        return bool(self.statements) and self.statements[0].value is Opaque.ASPIF
+
+    @property
+    def is_empty(self) -> bool:
+        return all(s.value is Opaque.COMMENT or isinstance(s.value, Part) for s in self.statements)
 
     @property
     def warnings(self) -> list[str]:
         return [
-            f"{place}: like clingo, this includes {path} and not {other}"
-            for place, path, other in self.includes
+            f"{place}: like clingo, this includes {identity} and not {other}"
+            for identity, place, other in self.files
             if other
         ]
 
-    @property
-    def is_aspif(self) -> bool:
-        return _ASPIF.match(self.text) is not None
+    def values(self, kind: type[T]) -> list[T]:
+        return [s.value for s in self.statements if isinstance(s.value, kind)]
+
+    def blocks(self, kind: Opaque) -> list[Statement]:
+        return [statement for statement in self.statements if statement.value is kind]
+
+    def in_parts(self) -> Iterator[tuple[Part, Statement]]:
+        part = BASE
+        for statement in self.statements:
+            if isinstance(statement.value, Part):
+                part = statement.value
+            yield part, statement
+
+    @cached_property
+    def rules(self) -> list[Rule]:
+        """Without long runs of facts. Each rule's `source` is its index here."""
+        for statement in self.blocks(Opaque.DEEP_RULE):
+            raise NewgroundError(f"{statement.place}: a term is nested too deep to be taken apart")
+        found = ((part, rule) for part, s in self.in_parts() for rule in s.rules)
+        rules = [
+            Rule(rule.head, rule.body, source, rule.place, part == MARKER, part.is_base)
+            for source, (part, rule) in enumerate(found)
+        ]
+        # A constant that `#const` computes may be undefined, like any operation.
+        computed = {
+            Term(Kind.CONSTANT, name): Term(Kind.OPERATION, name)
+            for name, value in self.constants.items()
+            if integer(value) is None and not value.name.startswith('"')
+        }
+        return [transform(rule, computed.get) for rule in rules] if computed else rules
+
+    @cached_property
+    def written_rules(self) -> list[Rule]:
+        """For what needs neither their parts nor every last one."""
+        hints = (hint.rule for hint in self.values(Hint))
+        return [*(rule for statement in self.statements for rule in statement.rules), *hints]
+
+    @cached_property
+    def constants(self) -> dict[str, Term]:
+        definitions = sorted(self.values(Constant), key=lambda constant: constant.is_override)
+        return {name: value for name, value, _ in definitions}
+
+    @cached_property
+    def shown(self) -> list[Signature] | None:
+        """The predicates that `#show` lists; None if clingo shows them all."""
+        shows = self.values(Show)
+        return sorted({show.signature for show in shows if show.signature}) if shows else None
 
     @property
-    def name(self) -> str:
-        """The last file that went in, which by convention is the encoding."""
-        return next((o.file for o in reversed(self.origins) if o.file != GENERATED), GENERATED)
+    def has_marker(self) -> bool:
+        return MARKER in self.values(Part)
 
     @property
-    def has_empty_encoding(self) -> bool:
-        """Whether the last file has no statement, as after a failed export."""
-        last = self.origins[-1]
-        if self.is_aspif or sum(origin.file == last.file for origin in self.origins) > 1:
-            return False  # a file with includes comes in several pieces
-        lines = self.code.count("\n") - last.line + 1
-        return not "".join(self.code.rsplit("\n", lines + 1)[-lines - 1 :]).strip()
+    def has_externals(self) -> bool:
+        return any(isinstance(rule.head, External) for rule in self.written_rules)
 
-    def locate_line(self, line: int) -> str:
-        """`file:line` for a line of `text`."""
-        origin = self.origins[max(bisect_right(self.origins, line, key=lambda o: o.line) - 1, 0)]
-        return _place(origin.file, origin.file_line + line - origin.line)
+    @cached_property
+    def lone_arguments(self) -> dict[str, tuple[Term, ...]]:
+        """Those of each name that only one head has, as in `size(n).`"""
+        atoms = [literal.atom for rule in self.written_rules for literal, _ in derivations(rule)]
+        counts = Counter(atom.name for atom in atoms)
+        return {
+            atom.name: atom.arguments
+            for atom in atoms
+            if counts[atom.name] == len(atom.arguments) == 1
+        }
 
-    def locate(self, offset: int) -> str:
-        return self.locate_line(self.text.count("\n", 0, offset) + 1)
+    @cached_property
+    def given(self) -> set[Signature]:
+        """The predicates of facts, heads and externals."""
+        runs = (facts.signatures(block.text) for block in self.blocks(Opaque.FACTS))
+        return defined_predicates(self.written_rules).union(*runs)
 
-    def replace(self, pattern: str | re.Pattern[str], replacement: str = "") -> "Program":
-        """Overwrite each match in the code, padded with blanks so that nothing moves."""
-        text, code = [], []
-        position = 0
-        for match in re.finditer(pattern, self.code):
-            filler = replacement + blank(match[0][len(replacement) :])
-            text += [self.text[position : match.start()], filler]
-            code += [self.code[position : match.start()], filler]
-            position = match.end()
-        if not text:
-            return self
-        return self._replace(
-            text="".join(text) + self.text[position:], code="".join(code) + self.code[position:]
+    @cached_property
+    def mentioned(self) -> set[Signature]:
+        """The predicates that occur outside long runs of facts."""
+        return predicates_in(x for rule in self.written_rules for x in (rule.head, *rule.body))
+
+    @cached_property
+    def names(self) -> set[str]:
+        """Those of the predicates, functions and constants that it uses."""
+        terms = subterms([*self.written_rules, *self.constants.values()])
+        runs = (facts.names(block.text) for block in self.blocks(Opaque.FACTS))
+        return {term.name.lstrip("-") for term in terms}.union(*runs)
+
+    def having(self, statements: Iterable[Statement]) -> "Program":
+        return replace(self, statements=tuple(statements))
+
+    def without(self, is_dropped: Callable[[Statement], bool]) -> "Program":
+        kept = [statement for statement in self.statements if not is_dropped(statement)]
+        return self if len(kept) == len(self.statements) else self.having(kept)
+
+    def only(self, kind: type) -> "Program":
+        return self.without(lambda statement: not isinstance(statement.value, kind))
+
+    def without_shows(self) -> "Program":
+        return self.without(lambda statement: statement.is_show)
+
+    def unmarked(self) -> "Program":
+        base = header(BASE)
+        return self.having(
+            base if isinstance(s.value, Part) and s.value.is_base else s for s in self.statements
         )
 
+    def marked(self) -> "Program":
+        """All marked for rewriting, unless it says itself which rules it means."""
+        if self.has_marker or self.is_aspif:
+            return self
+        marker = header(MARKER)
+        # A generated header stands for the end of an included file.
+        return self.having([marker, *(marker if s == header(BASE) else s for s in self.statements)])
 
-def names_in(code: str) -> set[str]:
-    """The names of predicates, functions and constants, among other words."""
-    return set(_WORD.findall(code))
-
-
-def _place(name: str, line: int) -> str:
-    """The value of an option has no lines."""
-    return name if name.startswith(("-c ", "--part ")) else f"{name}:{line}"
-
-
-def from_text(text: str, name: str = GENERATED) -> Program:
-    """A program of one piece. `#include` is not followed."""
-    text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
-    if not text.endswith("\n"):
-        text += "\n"
-    origins = (Origin(1, name, 1),)
-    if _ASPIF.match(stripped := text.lstrip()):
-        first_line = text.count("\n", 0, len(text) - len(stripped)) + 1
-        if " \n" in stripped or "\t\n" in stripped:
-            stripped = "\n".join(map(str.rstrip, stripped.split("\n")))
-        return Program(stripped, "", (Origin(1, name, first_line),))
-    try:
-        return Program(*scan(text), origins)
-    except LexicalError as error:
-        line = text.count("\n", 0, error.offset) + 1
-        raise NewgroundError(f"{_place(name, line)}: {error}") from None
+    def extended(self, statements: Iterable[Statement]) -> "Program":
+        """Followed by generated statements, in the base part."""
+        return join(self, Program(tuple(statements), self.name))
 
 
-def concatenate(pieces: Iterable[Program]) -> Program:
-    """One piece after the other, with nothing in between."""
-    pieces = list(pieces)
-    origins: list[Origin] = []
-    lines = 0
-    for piece in pieces:
-        origins += (origin._replace(line=origin.line + lines) for origin in piece.origins)
-        lines += piece.text.count("\n")
-    return Program(
-        "".join(piece.text for piece in pieces),
-        "".join(piece.code for piece in pieces),
-        tuple(origins),
-        tuple(include for piece in pieces for include in piece.includes),
-    )
+@lru_cache(maxsize=3)
+def _unpack(packed: bytes) -> Program:
+    return Program(*pickle.loads(packed))
 
 
 def join(*files: Program) -> Program:
-    """The files as one program. As in clingo, each of them starts in the base part."""
+    """One program, named after the last file. As in clingo, each file starts in the base part."""
     if len(files) == 1:
         return files[0]
-    pieces = []
-    for position, file in enumerate(files, 1):
+    statements: list[Statement] = []
+    is_in_base = True
+    for file in files:
         if file.is_aspif:
-            if sum(each.is_aspif or bool(each.code.strip()) for each in files) == 1:
+            if sum(not each.is_empty for each in files) == 1:
                 return file
             raise NewgroundError(
                 f"{file.name}: aspif is already ground, so no instance or other file can be added "
                 "to it; ground them together, and give the other side as one file too"
             )
-        require_complete(file)
-        pieces.append(file)
-        if position < len(files) and "#program" in file.code:
-            pieces.append(BASE)
-    return concatenate(pieces)
-
-
-def require_complete(file: Program) -> None:
-    """An open statement would run on into the next file."""
-    code = file.code.rstrip()
-    if code and (code[-1] not in ".]" or code.endswith("..")):
-        raise NewgroundError(
-            f"{file.locate(len(code))}: syntax error, the last statement does not end with a period"
-        )
-
-
-BASE = from_text("#program base.")
+        if not is_in_base:
+            statements.append(header(BASE))
+        statements += file.statements
+        is_in_base = file.values(Part)[-1:] in ([], [BASE])
+    inclusions = tuple(inclusion for file in files for inclusion in file.files)
+    return Program(tuple(statements), files[-1].name if files else GENERATED, inclusions)

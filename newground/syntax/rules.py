@@ -1,15 +1,24 @@
 """Literals and rules as immutable values that print as clingo input."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from typing import NamedTuple
 
-from newground.syntax.directives import Signature
-from newground.syntax.terms import Kind, Term, as_term, function, variables
+from newground.syntax.terms import Kind, N, Term, as_term, function, variables
 
 NOT = "not "
 FUNCTIONS = ("#count", "#sum", "#sum+", "#min", "#max")
 """In clingo's order."""
 MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "=": "=", "!=": "!="}
+
+
+class Signature(NamedTuple):
+    """A predicate. The name of a classically negated one starts with a minus."""
+
+    name: str
+    arity: int
+
+    def __str__(self) -> str:
+        return f"{self.name}/{self.arity}"
 
 
 class Literal(NamedTuple):
@@ -122,6 +131,7 @@ class External(NamedTuple):
 class Theory(NamedTuple):
     """A theory atom, whose meaning is unknown here."""
 
+    name: str
     text: str
     conditions: tuple[Simple, ...]
 
@@ -137,8 +147,9 @@ class Rule(NamedTuple):
     head: Head
     body: tuple[BodyLiteral, ...] = ()
     source: int = -1
-    """The index of the statement that it is or comes from; negative for shared helpers."""
-    line: int = 0
+    """The index of the rule that it is or comes from; negative for shared helpers."""
+    place: str = ""
+    """`file:line`"""
     marked: bool = False
     in_base: bool = True
 
@@ -158,7 +169,7 @@ class Rule(NamedTuple):
 
     def derive(self, head: Head, body: Iterable[BodyLiteral] = (), marked: bool = False) -> "Rule":
         """Another rule with the same source."""
-        return Rule(head, tuple(body), self.source, self.line, marked, self.in_base)
+        return Rule(head, tuple(body), self.source, self.place, marked, self.in_base)
 
 
 def atom(name: str, *arguments: Term | str) -> Literal:
@@ -240,3 +251,26 @@ def global_variables(body: Iterable[BodyLiteral]) -> list[str]:
         for literal in body
         if not isinstance(literal, Element | Theory)
     )
+
+
+def prefixed(name: str, prefix: str) -> str:
+    """Of a predicate or an atom; a classical negation stays in front."""
+    return f"-{prefix}{name[1:]}" if name.startswith("-") else prefix + name
+
+
+def with_prefix(node: N, prefix: str, only: Container[Signature] | None = None) -> N:
+    """Rename every predicate, or `only` some."""
+
+    def renamed(atom: Term) -> Term:
+        if atom.kind is Kind.POOL:
+            choices = tuple(map(renamed, atom.arguments))
+            return Term(Kind.POOL, choices[0].name, choices)
+        is_renamed = only is None or Signature(atom.name, len(atom.arguments)) in only
+        return atom._replace(name=prefixed(atom.name, prefix)) if is_renamed else atom
+
+    def child(item: object) -> object:
+        if isinstance(item, Literal):
+            return item._replace(atom=renamed(item.atom))
+        return with_prefix(item, prefix, only) if isinstance(item, tuple) else item
+
+    return tuple.__new__(type(node), map(child, node))

@@ -25,6 +25,12 @@ class Term(NamedTuple):
     name: str
     arguments: tuple["Term", ...] = ()
 
+    @property
+    def is_name(self) -> bool:
+        """Whether it is a symbolic constant, which `#const` or `-c` can replace."""
+        is_leaf = self.kind in (Kind.CONSTANT, Kind.OPERATION) and not self.arguments
+        return is_leaf and self.name.lstrip("_'")[:1].islower()
+
     def __str__(self) -> str:
         kind, name, arguments = self
         if kind is Kind.OPERATION or kind is Kind.INTERVAL:

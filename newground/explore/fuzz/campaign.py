@@ -3,19 +3,19 @@
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from math import inf
 from typing import NamedTuple
 
+from newground.execute.checks import perform, result_of
+from newground.execute.jobs import Job, Limits
+from newground.execute.pool import Pool
 from newground.explore.fuzz.groups import Finding, Group, suspects_in, swaps
 from newground.explore.generator import generate, pair_coverage
-from newground.explore.shrink import DEFAULT_SECONDS, CaseSubject, Clock, Sample, Shrinker
-from newground.explore.shrink.clock import blame_clock
+from newground.explore.shrink import DEFAULT_SECONDS, Clock, Sample, Shrinker, Subject
 from newground.options import Comparison
 from newground.results import Result
-from newground.run.jobs import Job
-from newground.run.limits import Limits
-from newground.run.pool import Pool
-from newground.run.runner import perform_in_worker, result_of
+from newground.suite.plans import right_side
 
 _CHECKS_TO_SHRINK = 100
 """Enough for most generated programs."""
@@ -92,12 +92,12 @@ class Campaign:
             program = generate(plan.seed, index, plan.features)
             marker = "#program rules.\n" if plan.marker else ""
             sample = Sample.of(program.instance, marker + program.encoding)
+            check = self._subject(plan.modes[0]).check(sample, explain=False)
             limits = self._clock.clip(self._limits)
             yield [
                 Job(
                     _Key(index, mode, sample, tuple(program.features)),
-                    perform_in_worker,
-                    self._subject(mode).check(sample, explain=False),
+                    partial(perform, replace(check, right=right_side(mode, plan.rewriter))),
                     limits,
                 )
                 for mode in plan.modes
@@ -106,12 +106,12 @@ class Campaign:
     def _search(self, pool: Pool) -> None:
         for reply in pool.run(self._jobs()):
             key = reply.key
-            result = blame_clock(result_of(reply), self._limits)
+            result = Clock.blame(result_of(reply), self._limits)
             likeness = (key.mode, result.verdict, result.rewritten == 0, bool(result.kept))
             self.results.append(self._shared.setdefault(likeness, replace(result, mode=key.mode)))
-            if result.verdict in ("equivalent", "different"):
+            if result.verdict in ("equivalent", "holds", "different"):
                 self._features[key.number] = key.features
-            if result.verdict not in ("equivalent", "skipped"):
+            if result.has_failed:
                 finding = Finding(key.number, key.mode, key.sample, result)
                 if not self._joins(finding):
                     self._findings.append(finding)
@@ -147,8 +147,8 @@ class Campaign:
             self._shrinker = None
             self._findings.popleft()
 
-    def _subject(self, mode: str) -> CaseSubject:
-        return CaseSubject(mode, self._plan.comparison, self._plan.rewriter)
+    def _subject(self, mode: str) -> Subject:
+        return Subject(self._plan.comparison, mode, self._plan.rewriter)
 
     def _shrink(self, pool: Pool, group: Group) -> None:
         clock = Clock(min(self._clock.left, DEFAULT_SECONDS))
@@ -169,7 +169,7 @@ class Campaign:
         """Of each label, mode and sample, the label if that check fails like the finding."""
         limits = self._clock.clip(self._limits)
         jobs = (
-            [Job(label, perform_in_worker, self._subject(mode).check(sample, False), limits)]
+            [Job(label, partial(perform, self._subject(mode).check(sample, False)), limits)]
             for label, mode, sample in probes
             if self._clock.left > 0
         )

@@ -2,30 +2,20 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import count
 from typing import Any, NamedTuple
 
 from newground.errors import NewgroundError
+from newground.execute.jobs import Failure, Job, Limits
+from newground.execute.pool import Pool
 from newground.explore.mutate.outcomes import Outcome, Status
 from newground.explore.mutate.subjects import Instance, Mutant, Subject, Survey
+from newground.explore.mutate.tasks import survey, tells_apart
 from newground.explore.search import Finding, Problem, finding_of, search_job
 from newground.explore.search.problem import as_text
-from newground.run.jobs import Failure, Job
-from newground.run.limits import Limits
-from newground.run.pool import Pool
-from newground.syntax.program import Program, from_text, join
-
-
-def _survey_in_worker(arguments: tuple[Program, list[Instance]]) -> Survey:
-    from newground.explore.mutate.tasks import survey
-
-    return survey(*arguments)
-
-
-def _try_in_worker(arguments: tuple[Program, Instance, Program]) -> bool:
-    from newground.explore.mutate.tasks import tells_apart
-
-    return tells_apart(*arguments)
+from newground.solver.parsing import parse
+from newground.syntax.program import Program, join
 
 
 class _Case(NamedTuple):
@@ -70,7 +60,7 @@ class Campaign:
         for trial in self._pool.run(trials):
             case, instance, _ = trial.key
             if trial.value is not False:
-                verdict, cause = trial.value if trial.value is not True else _UNSTABLE
+                verdict, cause, _ = trial.value if trial.value is not True else _UNSTABLE
                 self.failures.setdefault(
                     case.name, Failure(verdict, f"on {instance.name}: {cause}")
                 )
@@ -86,13 +76,13 @@ class Campaign:
                 self.failures[subject.name] = Failure.of(error)
                 continue
             case = encoding, instances
-            yield [Job((subject.name, *case), _survey_in_worker, case, self._limits)]
+            yield [Job((subject.name, *case), partial(survey, *case), self._limits)]
 
     def _trial(
         self, case: _Case, instance: Instance, mutant: Mutant | None
     ) -> Job[tuple[_Case, Instance, Any]]:
         arguments = case.encoding, instance, case.survey.program(mutant)
-        return Job((case, instance, mutant), _try_in_worker, arguments, self._limits)
+        return Job((case, instance, mutant), partial(tells_apart, *arguments), self._limits)
 
     def run(self, advance: Callable[[], None]) -> None:
         """`advance` is called once for each mutant."""
@@ -129,7 +119,7 @@ class Campaign:
 
     def _problem(self, case: _Case, mutant: Mutant) -> Problem:
         survey, comparison = case.survey, case.instances[0].comparison
-        definitions = from_text(survey.definitions)
+        definitions = parse(survey.definitions)
         project = comparison.project or tuple(map(str, survey.predicates))
         return Problem(
             join(definitions, case.encoding),
@@ -153,6 +143,6 @@ def _verdict(finding: Finding, survey: Survey) -> tuple[Status, str, str | None]
         reason = f"no set of facts kills it up to size {finding.covered.size} ({finding.covered})"
     if finding.failure:
         return Status.SURVIVED, f"{reason}; then {finding.failure.message}", None
-    if not any(each.arity for each in survey.inputs):
-        reason = "no set of facts kills it"
-    return Status.EQUIVALENT, reason, None
+    if any(each.arity for each in survey.inputs):
+        return Status.SURVIVED, reason, None
+    return Status.EQUIVALENT, "no set of facts kills it", None

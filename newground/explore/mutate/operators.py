@@ -34,9 +34,8 @@ _RELATIONS = {
 def mutations(rule: Rule) -> Iterator[tuple[str, str]]:
     """Each change with the text that takes the rule's place. Some of these are unsafe.
 
-    >>> from newground.syntax.parsing import parse
-    >>> from newground.syntax.program import from_text
-    >>> for change, text in mutations(*parse(from_text(":- p(X,Y), X != 1."))):
+    >>> from newground.solver.parsing import parse
+    >>> for change, text in mutations(*parse(":- p(X,Y), X != 1.").rules):
     ...     print(f"{change:22}{text}".strip())
     drop the rule
     drop p(X,Y)           :- X != 1.

@@ -5,13 +5,13 @@ from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
 
-from newground.errors import NewgroundError
 from newground.options import ALL_MODES, Comparison
-from newground.run.batches import Batch
-from newground.run.plans import plan_tests
-from newground.syntax.directives import Signature
-from newground.syntax.program import Program, from_text
-from newground.syntax.reading import read_each
+from newground.reading import read
+from newground.solver.parsing import parse
+from newground.suite.plans import Batch, plan_tests
+from newground.suite.settings import Settings
+from newground.syntax.program import Program
+from newground.syntax.rules import Signature
 
 
 class Instance(NamedTuple):
@@ -28,21 +28,21 @@ class Subject(NamedTuple):
         """Raises `NewgroundError` if the case is incomplete or cannot be read."""
         instances = []
         for batch in self.batches:
-            if batch.left is None or batch.problem:
-                raise NewgroundError(batch.problem)
+            if batch.problem:
+                raise batch.problem
+            assert batch.left and batch.instance_file
             # The encoding comes first, so that it gets a file that both include.
-            encoding, program = read_each([batch.left, *batch.common])
-            instances.append(Instance(str(batch.labels[0].instance), program, batch.comparison))
+            encoding = read(batch.left)
+            program = read(
+                *batch.settings.paths("with", batch.folder), batch.instance_file, after=encoding
+            )
+            instances.append(Instance(str(batch.instance), program, batch.settings.comparison()))
         return encoding, instances
 
 
-def subjects_in(
-    folders: Sequence[Path], patterns: Sequence[str], comparison: Comparison
-) -> list[Subject]:
-    batches = [b for b in plan_tests(folders, [ALL_MODES], patterns, comparison) if b.right is None]
-    return [
-        Subject(str(name), list(own)) for name, own in groupby(batches, lambda b: b.labels[0].case)
-    ]
+def subjects_in(folders: Sequence[Path], patterns: Sequence[str], given: Settings) -> list[Subject]:
+    batches = [b for b in plan_tests(folders, [ALL_MODES], patterns, given) if b.right is None]
+    return [Subject(name, list(own)) for name, own in groupby(batches, lambda b: b.case)]
 
 
 class Mutant(NamedTuple):
@@ -69,4 +69,4 @@ class Survey(NamedTuple):
         lines = list(self.statements)
         if mutant:
             lines[mutant.position] = mutant.text
-        return from_text("\n".join(lines), "<mutant>")
+        return parse("\n".join(lines), "<mutant>")

@@ -1,87 +1,66 @@
 """What a worker does with a case."""
 
-import os
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import lru_cache
 
 from newground.checking.judge import Judge
 from newground.errors import NewgroundError
+from newground.execute.jobs import Session
 from newground.explore.mutate.operators import mutations
 from newground.explore.mutate.subjects import Instance, Mutant, Survey
-from newground.syntax.directives import Signature, with_constants
-from newground.syntax.gringo import Grounder
-from newground.syntax.parsing import (
-    Statement,
-    Verbatim,
-    constant_definitions,
-    parse,
-    predicates,
-    rules_of,
-)
-from newground.syntax.program import Program, from_text, join
-from newground.syntax.rules import Directive, Rule, defined_predicates
+from newground.solver.grounding import check_safety
+from newground.solver.parsing import parse, taken_apart, with_constants
+from newground.syntax.program import Constant, Opaque, Program, header, join, printed
 
 
-def survey(encoding: Program, instances: Sequence[Instance]) -> Survey:
+def survey(encoding: Program, instances: Sequence[Instance], _: Session) -> Survey:
     if encoding.is_aspif:
         raise NewgroundError(f"{encoding.name}: aspif has no rules to mutate")
-    statements = parse(encoding, facts_as_rules=True)
-    parsed = [parse(instance.program) for instance in instances]
-    own = predicates(statements)
-    given = set().union(*map(_defined, parsed))
-    definitions = constant_definitions(parsed[0])
+    encoding = taken_apart(encoding).without(lambda statement: statement.value is Opaque.COMMENT)
+    encoding = encoding.having(
+        x for s in encoding.statements for x in [*map(printed, s.rules)] or [s]
+    )
+    own = encoding.mentioned
+    given = set().union(*(instance.program.given for instance in instances))
+    definitions = instances[0].program.only(Constant)
     # With a constant left undefined, gringo drops a rule that computes with it, safe or not.
-    context = from_text(definitions + constant_definitions(statements))
+    context = join(definitions, encoding.only(Constant))
     context = with_constants(context, instances[0].comparison.constants)
     return Survey(
-        tuple(map(str, statements)),
-        list(_mutants(encoding, statements, context.text)),
+        tuple(map(str, encoding.statements)),
+        list(_mutants(encoding, context)),
         tuple(sorted(own)),
-        tuple(sorted(own & given | own - _defined(statements))),
-        definitions,
+        tuple(sorted(own & given | own - encoding.given)),
+        "".join(f"{statement}\n" for statement in definitions.statements),
     )
 
 
-def _defined(statements: list[Statement]) -> set[Signature]:
-    facts = predicates([each for each in statements if isinstance(each, Verbatim)])
-    return facts | defined_predicates(rules_of(statements))
+def _mutants(encoding: Program, context: Program) -> Iterator[Mutant]:
+    """Predicates are compared whatever is shown, so no instance could notice a changed `#show`."""
+    for position, (part, statement) in enumerate(encoding.in_parts()):
+        for rule in () if statement.is_show else statement.rules:
+            seen = {str(rule)}
+            for change, text in mutations(rule):
+                # A part's parameters are constants too.
+                if text not in seen and _is_safe(context, header(part).text + text):
+                    seen.add(text)
+                    yield Mutant(position, text, change, rule.place)
 
 
-def _mutants(encoding: Program, statements: Sequence[Statement], context: str) -> Iterator[Mutant]:
-    part = ""
-    for position, rule in enumerate(statements):
-        if isinstance(rule, Verbatim) and rule.text.startswith("#program"):
-            part = rule.text  # its parameters are constants too
-        if not isinstance(rule, Rule) or _is_show(rule):
-            continue
-        seen = {str(rule)}
-        for change, text in mutations(rule):
-            if text not in seen and _is_safe(context + part + text):
-                seen.add(text)
-                yield Mutant(position, text, change, encoding.locate_line(rule.line))
-
-
-def _is_show(rule: Rule) -> bool:
-    """Predicates are compared whatever is shown, so no instance could notice a change here."""
-    return isinstance(rule.head, Directive) and rule.head.is_show
-
-
-def _is_safe(text: str) -> bool:
+def _is_safe(context: Program, text: str) -> bool:
     try:
-        Grounder(from_text(text), os.devnull).check_safety()
+        check_safety(join(context, parse(text)))
     except NewgroundError:
         return False
     return True
 
 
-def tells_apart(encoding: Program, instance: Instance, mutant: Program) -> bool:
-    judge = _judge(encoding, instance)
-    return not judge.compare(join(instance.program, mutant), ("the original", "the mutant"))
-
-
-@lru_cache(maxsize=1)
-def _judge(encoding: Program, instance: Instance) -> Judge:
+def tells_apart(encoding: Program, instance: Instance, mutant: Program, session: Session) -> bool:
     """The original is grounded and solved once for all of its mutants."""
+    judge = session.reuse(_judge, encoding, instance)
+    return not judge.compare(join(instance.program, mutant).without_shows()).result
+
+
+def _judge(encoding: Program, instance: Instance) -> Judge:
     comparison = replace(instance.comparison, explain=False)
-    return Judge(join(instance.program, encoding), comparison, ignore_show=True)
+    return Judge(join(instance.program, encoding).without_shows(), comparison)

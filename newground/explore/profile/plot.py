@@ -10,8 +10,7 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.ticker import LogLocator, NullFormatter
 
-from newground.explore.profile.planning import CLINGO
-from newground.explore.profile.rows import Measures, Row
+from newground.explore.profile.measuring import CLINGO, Measures, Row
 from newground.explore.profile.tables import titles
 
 _Reading = Callable[[Measures], float | None]

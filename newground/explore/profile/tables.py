@@ -4,8 +4,7 @@ import csv
 import io
 from collections.abc import Sequence
 
-from newground.explore.profile.planning import CLINGO
-from newground.explore.profile.rows import Row
+from newground.explore.profile.measuring import CLINGO, Row
 
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 

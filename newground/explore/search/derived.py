@@ -4,10 +4,9 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
-import clingo
-
-from newground.checking.grounding import Grounding
+from newground.checking.sides import Side
 from newground.options import Comparison
+from newground.solver import symbols
 from newground.syntax.program import Program
 from newground.syntax.rules import Literal, Rule, predicates_in
 from newground.syntax.terms import Kind, Term, constant, transform
@@ -18,10 +17,8 @@ _INTEGER = re.compile(rb'"(?:[^"\\]|\\.)*"|[(,](-?\d+)')
 
 class DerivedFacts:
     def __init__(self, program: Program, comparison: Comparison) -> None:
-        grounding = Grounding(program, comparison, as_shown=False)
-        grounding.ground()
         self._by_name: dict[str, list[bytes]] = defaultdict(list)
-        for fact in grounding.project(None).facts:
+        for fact in Side(program, comparison).project(None).facts:
             self._by_name[fact.partition(b"(")[0].decode()].append(fact)
 
     def integers(self, rules: Iterable[Rule]) -> Iterator[int]:
@@ -37,11 +34,11 @@ class DerivedFacts:
             values: dict[Term, Term] = {}
             for atom in (x.atom for x in rule.body if isinstance(x, Literal)):
                 if len(facts := self._by_name.get(atom.name, [])) == 1:
-                    known = clingo.parse_term(facts[0].decode()).arguments
+                    known = symbols.parse_term(facts[0].decode()).arguments
                     values |= {
                         term: constant(value.number)
                         for term, value in zip(atom.arguments, known, strict=False)
-                        if term.kind is Kind.VARIABLE and value.type == clingo.SymbolType.Number
+                        if term.kind is Kind.VARIABLE and value.type == symbols.SymbolType.Number
                     }
             if values:
                 yield transform(rule, values.get)

@@ -6,10 +6,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from newground.errors import NewgroundError
-from newground.syntax.directives import Signature, parse_signature
-from newground.syntax.program import NAME, Program
-from newground.syntax.reading import read_text
+from newground.reading import DiskFile, decode
+from newground.solver.parsing import parse_signature
+from newground.syntax.program import Program
+from newground.syntax.rules import Signature
 
+NAME = r"[_']*[a-z][\w']*"
 _ENTRY = re.compile(r"\S(?:[^.]|\.\.)*+\.?")
 _DECLARATION = re.compile(r"(input|output) ?: ?(.*?) ?\.")
 _PLACEHOLDER = re.compile(rf"({NAME}) ?(?:-> ?(i|integer|g|general|s|symbol))?", re.ASCII)
@@ -52,7 +54,7 @@ def read_guide(path: Path, constants: Sequence[str], programs: Sequence[Program]
 
 
 def _entries(path: Path) -> Iterator[tuple[str, str]]:
-    text = re.sub("%.*", "", read_text(path).removeprefix("\ufeff"))
+    text = re.sub("%.*", "", decode(DiskFile(path).read()).removeprefix("\ufeff"))
     for entry in _ENTRY.finditer(text):
         line = text.count("\n", 0, entry.start()) + 1
         yield f"{path}:{line}", " ".join(entry[0].split())
@@ -67,6 +69,5 @@ def _check_sort(where: str, name: str, sort: str, value: str) -> None:
 def _require_definition(where: str, name: str, programs: Sequence[Program]) -> None:
     """Left as a symbol, it would empty `1..n` on both sides, and so hide every difference."""
     for program in programs:
-        is_used = re.search(rf"(?<![\w']){name}(?![\w'])", program.code)
-        if is_used and not re.search(rf"#const\s+{name}\s*=", program.code):
+        if name in program.names and name not in program.constants:
             raise NewgroundError(f"{where}: {name} has no value; set it with -c {name}=VALUE")

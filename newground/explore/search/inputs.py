@@ -3,24 +3,20 @@
 from collections.abc import Sequence
 
 from newground.errors import NewgroundError
-from newground.syntax.directives import Signature
-from newground.syntax.program import Program
-from newground.syntax.rules import External, Rule, defined_predicates, predicates_in
+from newground.syntax.rules import External, Rule, Signature, defined_predicates, predicates_in
 
 
-def check_inputs(
-    inputs: Sequence[Signature], programs: Sequence[Program], rules: Sequence[list[Rule]]
-) -> tuple[str, ...]:
+def check_inputs(inputs: Sequence[Signature], rules: Sequence[list[Rule]]) -> tuple[str, ...]:
     """A mistyped or forgotten input would make the programs look alike."""
     known: set[Signature] = set()
     warnings: dict[Signature, str] = {}
-    for program, own in zip(programs, rules, strict=True):
+    for own in rules:
         defined = defined_predicates(own).union(inputs)
         for rule in own:
             known |= (used := predicates_in([rule.head, *rule.body]))
             for signature in sorted(used - defined - warnings.keys()):
                 warnings[signature] = (
-                    f"{program.locate_line(rule.line)}: {signature} is neither an input nor "
+                    f"{rule.place}: {signature} is neither an input nor "
                     "derived, so it is false in every instance searched"
                 )
     for signature in inputs:

@@ -2,28 +2,23 @@
 
 import time
 from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
+from newground.execute.checks import perform, result_of
+from newground.execute.jobs import Failure, Job, K, Limits, Reply
+from newground.execute.pool import Pool
 from newground.explore.search.problem import Facts, Finding, Problem
+from newground.explore.search.searcher import search
 from newground.results import Result
-from newground.run.jobs import Failure, Job, K, Reply
-from newground.run.limits import Limits
-from newground.run.pool import Pool
-from newground.run.runner import perform_in_worker, result_of
 
 _FIRST_SKIPPED = 5
 _CHEAP_SECONDS = 0.1
 
 
-def _search_in_worker(arguments: tuple[Problem, range, Finding]) -> Finding:
-    from newground.explore.search.searcher import search
-
-    return search(*arguments)
-
-
 def search_job(key: K, problem: Problem, limits: Limits) -> Job[K]:
     """A whole search as one job, for `finding_of`."""
-    return Job(key, _search_in_worker, (problem, problem.sizes, Finding()), limits)
+    return Job(key, partial(search, problem, problem.sizes, Finding()), limits)
 
 
 def finding_of(reply: Reply[Any], before: Finding | None = None) -> Finding:
@@ -31,7 +26,7 @@ def finding_of(reply: Reply[Any], before: Finding | None = None) -> Finding:
     if not isinstance(reply.value, Failure):
         finding: Finding = reply.value
     else:
-        finding = reply.notes[-1] if reply.notes else before or Finding()
+        finding = reply.latest(Finding) or before or Finding()
         finding = finding._replace(failure=reply.value)
     return finding
 
@@ -44,11 +39,10 @@ def grow(problem: Problem, pool: Pool, limits: Limits) -> Iterator[Finding]:
         nonlocal took
         left = limits.seconds and max(limits.seconds - (time.monotonic() - start), 1e-3)
         clipped = limits._replace(seconds=left)
-        arguments = (problem, range(size, size + 1), finding)
-        reply = pool.call(_search_in_worker, arguments, clipped)
+        reply = pool.call(partial(search, problem, range(size, size + 1), finding), clipped)
         found, took = finding_of(reply, finding), reply.seconds
-        if left and found.failure == ("undecided", clipped.out_of_time):
-            return found._replace(failure=Failure("undecided", limits.out_of_time))
+        if left and found.failure == clipped.out_of_time:
+            return found._replace(failure=limits.out_of_time)
         return found
 
     finding, ahead = Finding(), None
@@ -71,4 +65,4 @@ def grow(problem: Problem, pool: Pool, limits: Limits) -> Iterator[Finding]:
 
 def confirm(problem: Problem, facts: Facts, pool: Pool, limits: Limits) -> Result:
     """The ordinary check on the instance, with its explanation."""
-    return result_of(pool.call(perform_in_worker, problem.check_on(facts, explain=True), limits))
+    return result_of(pool.call(partial(perform, problem.check_on(facts, explain=True)), limits))

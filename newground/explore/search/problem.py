@@ -5,12 +5,13 @@ from dataclasses import replace
 from itertools import groupby
 from typing import NamedTuple
 
+from newground.execute.checks import Check
+from newground.execute.jobs import Failure
 from newground.options import Comparison
 from newground.phrases import listed
-from newground.run.checks import Check
-from newground.run.jobs import Failure
-from newground.syntax.directives import Signature
-from newground.syntax.program import Program, from_text, join
+from newground.solver.parsing import parse
+from newground.syntax.program import Program
+from newground.syntax.rules import Signature
 
 Facts = tuple[str, ...]
 """An instance, as the texts of its atoms."""
@@ -38,12 +39,12 @@ class Problem(NamedTuple):
 
     def check_on(self, facts: Facts, explain: bool) -> Check:
         """The ordinary check of both programs on one instance."""
-        instance = from_text(as_text(facts), "<instance>")
+        instance = parse(as_text(facts), "<instance>")
         return Check(
-            left=join(instance, self.left),
-            right=join(instance, self.right),
+            left=self.left,
+            right=self.right,
+            instance=instance,
             comparison=replace(self.comparison, explain=explain),
-            names=self.names,
         )
 
 

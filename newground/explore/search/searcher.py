@@ -3,13 +3,12 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
-from functools import lru_cache
-
-import clingo
-from clingo import Symbol, SymbolType
 
 from newground.checking.judge import Judge
+from newground.checking.pitfalls import require_values
 from newground.errors import Undecided
+from newground.execute.checks import Check
+from newground.execute.jobs import Deadline, Session
 from newground.explore.search.assumptions import assumed_rules
 from newground.explore.search.derived import DerivedFacts
 from newground.explore.search.inputs import check_inputs, externals_depend_on
@@ -23,28 +22,23 @@ from newground.explore.search.values import (
     with_neighbours,
 )
 from newground.results import Result
-from newground.run import worker
-from newground.run.checks import Check
-from newground.syntax.directives import (
-    extend,
-    parameters,
-    show_only,
-    shown_signatures,
-    with_constants,
-)
+from newground.solver import symbols
+from newground.solver.parsing import parse, taken_apart, with_constants
+from newground.solver.symbols import Symbol, SymbolType
 from newground.syntax.names import Names
-from newground.syntax.parsing import parse, rules_of
-from newground.syntax.program import Program, concatenate
+from newground.syntax.program import Part, Program, join, show_only
 
 MINIMISING_SECONDS = 10.0
 _LISTABLE_ATOMS = 8
 """With more input atoms than this, enumeration only takes time away from the proof."""
 
 
-def search(problem: Problem, sizes: range, finding: Finding) -> Finding:
+def search(problem: Problem, sizes: range, finding: Finding, session: Session) -> Finding:
     """Go on from `finding`. Each step is noted, so that a failure costs only the last one."""
-    for finding in _searcher(problem).steps(sizes, finding):  # noqa: B020
-        worker.note(finding, MINIMISING_SECONDS if finding.is_irreducible else None)
+    for finding in session.reuse(_Searcher, problem).steps(sizes, finding):  # noqa: B020
+        session.emit(finding)
+        if finding.is_irreducible:
+            session.emit(Deadline(MINIMISING_SECONDS))
     return finding
 
 
@@ -53,26 +47,27 @@ class _Searcher:
         self._problem = problem
         definitions = problem.comparison.constants
         programs = [with_constants(side, definitions) for side in (problem.left, problem.right)]
-        statements = [parse(program, facts_as_rules=True) for program in programs]
-        rules = list(map(rules_of, statements))
-        constants = list(map(constant_values, statements))
-        self._warnings = check_inputs(problem.inputs, programs, rules)
+        for program in programs:
+            require_values(program)
+        rules = [taken_apart(program).rules for program in programs]
+        constants = list(map(constant_values, programs))
+        self._warnings = check_inputs(problem.inputs, rules)
         assumed = []
         if problem.assumptions is not None:
             assumptions = with_constants(problem.assumptions, definitions, define=False)
             assumed = assumed_rules(assumptions, problem.inputs, constants[1] | constants[0])
         values = mentioned_values(assumed, {}).union(map(given_value, problem.values))
         for program, own, defined in zip(programs, rules, constants, strict=True):
-            names = {clingo.Function(n) for each in parameters(program).values() for n in each}
+            names = {symbols.Function(n) for each in program.values(Part) for n in each.parameters}
             derived = DerivedFacts(program, problem.comparison)
             seen = [*own, *derived.filled_in(own)]
             values |= mentioned_values([r for r in seen if r.in_base], defined)
             values |= mentioned_values([r for r in seen if not r.in_base], defined) - names
-            values |= with_neighbours(map(clingo.Number, derived.integers(own)))
+            values |= with_neighbours(map(symbols.Number, derived.integers(own)))
         self._integers = {each.number for each in values if each.type == SymbolType.Number}
         self._terms = tuple(str(each) for each in sorted(values) if each.type != SymbolType.Number)
         self._shapes = input_shapes([*rules[0], *rules[1], *assumed], problem.inputs)
-        self._prefix = Names(concatenate(programs)).prefix
+        self._prefix = Names("".join(program.text for program in programs)).prefix
         self._space = Space(problem.inputs, assumed, self._prefix)
         self._needs_facts = any(externals_depend_on(problem.inputs, each) for each in rules)
         self._last: Result | None = None
@@ -136,7 +131,7 @@ class _Searcher:
     def _plain_values(self, facts: Facts, _size: int) -> Bound | None:
         values = _values(facts)
         plain = tuple(range(1, len(values) + 1))
-        is_done = values == set(map(clingo.Number, plain)) or len(plain) > self._problem.max_size
+        is_done = values == set(map(symbols.Number, plain)) or len(plain) > self._problem.max_size
         return None if is_done else Bound(Domain(len(plain), plain), None, len(facts))
 
     def _irreducible(self, facts: Facts) -> Facts:
@@ -175,7 +170,9 @@ class _Searcher:
         """One check for all instances. It can find too much, but never too little."""
         own, comparison = self._space.predicates, self._problem.comparison
         left, right = (
-            extend(side, choice + ("" if shown_signatures(side) is None else show_only(own)))
+            side.extended(
+                [*parse(choice).statements, *([] if side.shown is None else show_only(own))]
+            )
             for side in (self._problem.left, self._problem.right)
         )
         comparison = replace(
@@ -192,13 +189,11 @@ class _Searcher:
 
     def _judge(self, check: Check) -> Result:
         assert isinstance(check.right, Program)
-        result = self._last = Judge(check.left, check.comparison).compare(check.right, check.names)
+        judge = Judge(join(check.instance, check.left), check.comparison)
+        result = self._last = judge.compare(join(check.instance, check.right)).result
         self._has_answer_sets |= (result.answer_sets or {}).get("left") != 0
         return result
 
 
-_searcher = lru_cache(maxsize=1)(_Searcher)
-
-
 def _values(facts: Facts) -> set[Symbol]:
-    return {value for fact in facts for value in clingo.parse_term(fact).arguments}
+    return {value for fact in facts for value in symbols.parse_term(fact).arguments}

@@ -4,8 +4,7 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from typing import Any
 
-from newground.syntax.directives import Signature
-from newground.syntax.rules import Comparison, Literal, Rule
+from newground.syntax.rules import Comparison, Literal, Rule, Signature
 from newground.syntax.terms import ANONYMOUS, Kind, Term, contains, loosen, transform, unpool
 
 

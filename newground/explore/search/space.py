@@ -8,12 +8,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import count
 from typing import NamedTuple
 
-import clingo
-
-from newground.explore.search.assumptions import prefixed, with_prefix
 from newground.explore.search.problem import Domain, Facts, as_text
-from newground.syntax.directives import Signature, show_only
-from newground.syntax.rules import Rule, atom, predicates_in
+from newground.solver.grounding import answer_sets
+from newground.solver.symbols import parse_term
+from newground.syntax.rules import Rule, Signature, atom, predicates_in, prefixed, with_prefix
 
 
 class Bound(NamedTuple):
@@ -65,7 +63,7 @@ class Space:
 
     def instance_in(self, atoms: Iterable[str]) -> Facts:
         """The instance that an answer set was given."""
-        copies = (clingo.parse_term(a) for a in atoms if a.lstrip("-").startswith(self._copy))
+        copies = (parse_term(a) for a in atoms if a.lstrip("-").startswith(self._copy))
         return tuple(
             str(symbol).replace(self._copy, "", 1)
             for symbol in sorted(copies, key=lambda s: (s.name, s))
@@ -106,10 +104,5 @@ class Space:
 
     def _solve(self, rules: str, *options: str) -> Iterator[Facts]:
         # Plain projection skips names that start with an underscore.
-        projection = "".join(f"#project {copy}.\n" for copy in self._copies)
-        control = clingo.Control(["0", "--eq=0", *options], logger=lambda *_: None)
-        control.add(rules + show_only(self._copies) + projection)
-        control.ground()
-        with control.solve(yield_=True) as models:
-            for model in models:
-                yield self.instance_in(map(str, model.symbols(shown=True)))
+        shows = "".join(f"#show {copy}. #project {copy}.\n" for copy in self._copies)
+        return map(self.instance_in, answer_sets(f"{rules}#show. {shows}", *options))

@@ -1,18 +1,16 @@
 """The values that an instance needs in order to reach every case that the programs single out."""
 
-import re
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import pairwise
 from typing import Any
 
-import clingo
-from clingo import Symbol, SymbolType
-
 from newground.errors import NewgroundError
-from newground.syntax.messages import atoms_of, evaluate
-from newground.syntax.parsing import Statement, Verbatim
-from newground.syntax.program import NAME, from_text
+from newground.solver import symbols
+from newground.solver.grounding import atoms_of
+from newground.solver.parsing import parse
+from newground.solver.symbols import Symbol, SymbolType, evaluate
+from newground.syntax.program import Program
 from newground.syntax.rules import Aggregate, Comparison, Directive, External, Literal, Rule
 from newground.syntax.terms import (
     Kind,
@@ -24,30 +22,23 @@ from newground.syntax.terms import (
     variables,
 )
 
-_DEFINITION = re.compile(rf"#const ({NAME})")
 _ANY_SIGN = constant("any sign")
 _LARGEST = 2**31 - 1
 _FARTHEST_BIT = 15
 """Further out, a square would wrap around."""
 
 
-def constant_values(
-    statements: Iterable[Statement], inherited: Mapping[str, str] | None = None
-) -> dict[str, str]:
+def constant_values(program: Program, inherited: Mapping[str, str] | None = None) -> dict[str, str]:
     """What `#const` defines, as clingo evaluates it, and what is `inherited` and not redefined."""
-    texts = [f"#const {name} = {value}." for name, value in (inherited or {}).items()]
-    texts += (each.text for each in statements if isinstance(each, Verbatim))
-    definitions = {match[1]: text for text in texts if (match := _DEFINITION.match(text))}
-    if not definitions:
+    if not (definitions := {**(inherited or {}), **program.constants}):
         return {}
-    program = from_text("".join(f'{text} v("{n}",{n}).' for n, text in definitions.items()))
+    program = parse("".join(f'#const {n}={v}. v("{n}",{n}).' for n, v in definitions.items()))
     pairs = (atom.arguments for atom in atoms_of(program))
     return {name.string: str(value) for name, value in pairs}
 
 
 def given_value(text: str) -> Symbol:
-    code = from_text(text, f"--value {text}").code
-    if "." in code or (value := evaluate(text)) is None:
+    if (value := evaluate(text)) is None:
         raise NewgroundError(f"--value {text}: give one term without variables, such as 7 or f(a)")
     return value
 
@@ -57,10 +48,10 @@ def mentioned_values(rules: Sequence[Rule], constants: Mapping[str, str]) -> set
     terms = {term for rule in rules for term in _in_node(rule)}
     evaluated = (evaluate(str(substitute(term, constants))) for term in terms - {_ANY_SIGN})
     values = with_neighbours(value for value in evaluated if value is not None)
-    values.update(map(clingo.Number, (-1, 0) if _ANY_SIGN in terms else ()))
+    values.update(map(symbols.Number, (-1, 0) if _ANY_SIGN in terms else ()))
     for comparison in {each for rule in rules for each in _comparisons(rule)}:
         for left, right in pairwise(substitute(comparison.terms, constants)):
-            values.update(map(clingo.Number, _turning_points(left, right)))
+            values.update(map(symbols.Number, _turning_points(left, right)))
     return values
 
 
@@ -69,7 +60,7 @@ def with_neighbours(given: Iterable[Symbol]) -> set[Symbol]:
     values = set(given)
     numbers = [each.number for each in values if each.type == SymbolType.Number]
     around = (n + step for n in numbers if abs(n) < _LARGEST for step in (-1, 1))
-    return values.union(map(clingo.Number, around))
+    return values.union(map(symbols.Number, around))
 
 
 def _comparisons(node: tuple[Any, ...]) -> Iterator[Comparison]:

@@ -1,18 +1,8 @@
 """Reduce a failing program while it stays valid and fails in the same way."""
 
-from newground.explore.shrink.clock import Clock
 from newground.explore.shrink.kinds import FailureKind, kind_of
 from newground.explore.shrink.samples import Sample
-from newground.explore.shrink.shrinker import DEFAULT_SECONDS, Shrinker
-from newground.explore.shrink.subjects import CaseSubject, InstanceSubject
+from newground.explore.shrink.shrinker import DEFAULT_SECONDS, Clock, Shrinker
+from newground.explore.shrink.subjects import Subject
 
-__all__ = [
-    "DEFAULT_SECONDS",
-    "CaseSubject",
-    "Clock",
-    "FailureKind",
-    "InstanceSubject",
-    "Sample",
-    "Shrinker",
-    "kind_of",
-]
+__all__ = ["DEFAULT_SECONDS", "Clock", "FailureKind", "Sample", "Shrinker", "Subject", "kind_of"]

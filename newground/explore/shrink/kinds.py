@@ -25,7 +25,7 @@ def kind_of(result: Result, program: str) -> FailureKind:
         only = "cheaper" if result.witness.costs else "only"
         return FailureKind(result.verdict, f"{only} in {result.witness.only_in}")
     if result.verdict == "undecided":
-        return FailureKind(result.verdict, "memory" if "memory" in result.message else "time")
+        return FailureKind(result.verdict, result.limit or "time")
     if result.verdict != "error":
         return FailureKind(result.verdict)
     first, *others = result.message.split("\n")

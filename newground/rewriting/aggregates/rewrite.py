@@ -1,9 +1,6 @@
 """Choose a rewriting for each aggregate of a rule, and put its result in the aggregate's place."""
 
-import re
 from collections.abc import Sequence
-
-from clingo import SymbolType
 
 from newground.options import NO_GROUND, Strategy
 from newground.rewriting.aggregates.fold import fold_subsets, fold_value
@@ -14,7 +11,7 @@ from newground.rewriting.aggregates.unroll import ask_ahead, unroll, why_not_unr
 from newground.rewriting.domains import Domains
 from newground.rewriting.normalize import plain_guards
 from newground.rewriting.workspace import Workspace
-from newground.syntax.messages import evaluate
+from newground.solver.symbols import SymbolType, evaluate
 from newground.syntax.rules import (
     Aggregate,
     BodyLiteral,
@@ -89,8 +86,9 @@ def _why_keep(aggregate: Aggregate, rule: Rule, survey: Survey, space: Workspace
 
 def _evaluate(guard: Guard) -> Guard:
     """Let clingo compute a bound such as `5-3`. A name is left alone: `-c` may change it."""
-    text = str(guard.term)
-    if guard.term.kind is Kind.OPERATION and not re.search(r"[^-+*()|\d]", text):
+    if guard.term.kind is Kind.OPERATION and set(text := str(guard.term)) <= set(
+        "-+*()|0123456789"
+    ):
         value = evaluate(text)
         if value is not None and value.type == SymbolType.Number:
             return guard._replace(term=constant(value.number))

@@ -2,7 +2,12 @@
 
 from functools import cache
 
-from newground.rewriting.aggregates.tuples import Tuples, counts_clearly, with_tuples
+from newground.rewriting.aggregates.tuples import (
+    ABOVE_INTEGERS,
+    Tuples,
+    counts_clearly,
+    with_tuples,
+)
 from newground.rewriting.domains import Domains
 from newground.rewriting.probe import Count, Probe
 from newground.syntax.rules import Aggregate, Rule, compare
@@ -45,6 +50,9 @@ class Survey:
             return _has_open_weights(aggregate)
         if (signs := self.ask_signs(aggregate, rule)) is None:
             return False
+        others = (each for each in rule.body if not isinstance(each, Aggregate))
+        if self._probe.follows_constants([*aggregate.elements, *others]):
+            return True
         tuples, negative = signs
         # With no tuple at all, the instance is probably still to come.
         return not any(count() for count in tuples) or any(count() != 0 for count in negative)
@@ -59,10 +67,16 @@ class Survey:
     def _ask_signs(self, aggregate: Aggregate, rule: Rule) -> tuple[_Counts, _Counts] | None:
         if not _has_open_weights(aggregate):
             return None
-        ask, elements = self._probe.ask, self._tuples(aggregate, rule).elements
+        # As for #min, with the weights that are names: `-c` can make any of these negative.
+        elements = self._tuples(aggregate._replace(function="#min"), rule).elements
+        ask, limits = self._probe.ask, (("<", ZERO), (">", ABOVE_INTEGERS))
         return (
             [ask([], e.condition, rule) for e in elements],
-            [ask([], [*e.condition, compare(e.terms[0], "<", ZERO)], rule) for e in elements],
+            [
+                ask([], [*e.condition, compare(e.terms[0], *x)], rule)
+                for e in elements
+                for x in limits
+            ],
         )
 
     def _ask_size(self, aggregate: Aggregate, rule: Rule) -> tuple[_Counts, _Counts]:

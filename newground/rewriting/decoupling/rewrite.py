@@ -18,7 +18,6 @@ def decouple_rules(
     rules: Sequence[Rule],
     strategy: Strategy,
     why_irregular: Callable[[Cycle], str | None],
-    locate: Callable[[int], str],
     space: Workspace,
 ) -> None:
     """Emit every rule, the marked ones decoupled."""
@@ -28,7 +27,7 @@ def decouple_rules(
             if strategy.cycles == TIGHT:
                 names = ", ".join(str(s) for s in sorted(cycle) if not space.names.is_fresh(s.name))
                 raise NotApplicable(
-                    f"{locate(rule.line)}: the rule is on a positive cycle through {names}, "
+                    f"{rule.place}: the rule is on a positive cycle through {names}, "
                     f"which {TIGHT} cannot treat; use another --cyclic-strategy"
                 )
             uses_levels = strategy.cycles in (LEVELS_1, LEVELS_2)

@@ -1,0 +1,58 @@
+"""With no `#show`, every helper is compared. Say whether the difference lies only in those."""
+
+import shlex
+from bisect import bisect_left
+from collections.abc import Iterator
+from itertools import accumulate
+
+from newground.checking.judge import Judgement, projected
+from newground.checking.pitfalls import Pair
+from newground.equivalence import Budget, Proved, Refuted, compare
+from newground.errors import Undecided
+from newground.options import Comparison
+from newground.phrases import listed
+from newground.syntax.dependencies import Dependencies
+from newground.syntax.rules import Signature
+
+
+def parting(
+    judgement: Judgement, pair: Pair, comparison: Comparison, seconds: float | None
+) -> Iterator[str]:
+    """Lines that follow the explanation of a difference. Each comparison gets the `seconds`."""
+    left, right = judgement.sides
+    is_chosen = comparison.project is not None or left.program.shown is not None
+    if is_chosen or judgement.projection.predicates is None or comparison.relation == "optimum":
+        return
+    if left.program.is_aspif or right.program.is_aspif:
+        return
+
+    def differ(predicates: list[Signature]) -> bool:
+        verdict = compare(
+            *projected(judgement.sides, tuple(predicates)),
+            comparison.relation,
+            Budget(engine=comparison.engine, seconds=seconds),
+            optimal=comparison.costs == "optimal",
+        )
+        if not isinstance(verdict, Proved | Refuted):
+            raise Undecided(verdict.reason)
+        return isinstance(verdict, Refuted)
+
+    common = (pair.left.given | pair.right.given) & left.program.given & right.program.given
+    gone = sorted(pair.left.given - right.program.given)
+    try:
+        if gone and common:
+            yield f"{pair.right.name} does not define {listed(list(map(str, gone)))}"
+            option = f"--project {shlex.quote(','.join(map(str, sorted(common))))}"
+            yield f"to compare only the predicates that both define: {option}"
+            if not differ(sorted(common)):
+                yield "on those, the programs agree"
+                return
+            yield "on those, the programs differ too"
+        order = common if gone else set(judgement.projection.predicates)
+        groups = Dependencies([*left.program.written_rules]).in_order(order)
+        if len(order) > 1 and not differ([]):
+            prefixes = list(accumulate(groups))
+            first = bisect_left(prefixes, True, hi=len(groups) - 1, key=differ)
+            yield f"the sides first part at {listed(list(map(str, groups[first])))}"
+    except Undecided:
+        yield "there was no time to find where the sides first part"

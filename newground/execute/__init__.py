@@ -1,0 +1,1 @@
+"""Run jobs in workers that have limits, here or on a cluster."""
