@@ -2,6 +2,6 @@
 
 from newground.explore.fuzz.campaign import Campaign, Plan
 from newground.explore.fuzz.groups import Group
-from newground.explore.fuzz.selection import select_features
+from newground.explore.generator import select_features
 
 __all__ = ["Campaign", "Group", "Plan", "select_features"]

@@ -2,18 +2,18 @@
 
 from collections.abc import Sequence
 
-from newground.explore.generator.draft import EDGE, Body, Draft, Predicate
+from newground.explore.generator.draft import (
+    EDGE,
+    Body,
+    Draft,
+    Predicate,
+    non_integer,
+    number,
+    relation,
+    term,
+)
 from newground.explore.generator.literals import condition, sign, variable
-from newground.explore.generator.terms import non_integer, number, relation, term
 
-KEYWORDS = {
-    "count": "#count ",
-    "sum": "#sum ",
-    "sum-plus": "#sum+ ",
-    "min": "#min ",
-    "max": "#max ",
-    "cardinality": "",
-}
 _ODDS = {"count": 3, "sum": 7, "sum-plus": 1.5, "min": 4, "max": 2, "cardinality": 2}
 _COUNTING = ("count", "cardinality")
 _MIRRORED = {">=": "<=", "<=": ">=", ">": "<", "<": ">", "=": "=", "!=": "!="}
@@ -25,7 +25,7 @@ def add_aggregate(draft: Draft, body: Body) -> None:
     if function is None:
         return
     elements, weights = _elements(draft, body, function)
-    text = _enclose(function, elements)
+    text = enclose(function, elements)
     if draft.take("aggregate-assignment", 0.2):
         body.literals.append(f"{body.bind()} = {text}")
         return
@@ -44,13 +44,13 @@ def add_recursive_aggregate(draft: Draft, body: Body, cycle: Predicate, convex: 
     if mixed and draft.take("negative-weight", 0.7):
         draft.use("several-elements")
         elements.append(f"-2 : {cycle.atom(*(draft.value() for _ in cycle.shapes))}")
-        body.literals.append(f"{_enclose(function, elements)} >= {draft.rng.choice((0, 1))}")
+        body.literals.append(f"{enclose(function, elements)} >= {draft.rng.choice((0, 1))}")
         return
     if draft.take("several-elements", 0.4):
         local, name = _condition(draft, body, None)
         elements.append(_element(function, name if weight == name else f"1,{name}", local))
     bound = draft.values[1] if function in ("min", "max") else draft.rng.choice((1, 1, 2))
-    text = _enclose(function, elements)
+    text = enclose(function, elements)
     if not convex:
         body.literals.append(f"{text} != {bound}")
     elif draft.take("two-guards", 0.15):
@@ -61,8 +61,9 @@ def add_recursive_aggregate(draft: Draft, body: Body, cycle: Predicate, convex: 
         body.literals.append(f"{text} {operator} {number(draft, bound)}")
 
 
-def _enclose(function: str, elements: Sequence[str]) -> str:
-    return f"{KEYWORDS[function]}{{ {'; '.join(elements)} }}"
+def enclose(function: str, elements: Sequence[str]) -> str:
+    keyword = "" if function == "cardinality" else f"#{function.replace('-plus', '+')} "
+    return f"{keyword}{{ {'; '.join(elements)} }}"
 
 
 def _elements(draft: Draft, body: Body, function: str) -> tuple[list[str], list[int]]:

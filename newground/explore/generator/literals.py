@@ -1,6 +1,6 @@
 """Plain literals. Each function extends a body, and reads only variables that it has bound."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 
 from newground.explore.generator.draft import (
@@ -10,13 +10,11 @@ from newground.explore.generator.draft import (
     OPPOSITE,
     PLAIN,
     SECOND,
+    SHAPES,
+    STRINGS,
     Body,
     Draft,
     Predicate,
-)
-from newground.explore.generator.terms import (
-    SHAPES,
-    STRINGS,
     compound,
     number,
     relation,
@@ -38,6 +36,10 @@ def source(draft: Draft) -> Predicate:
 def sign(draft: Draft) -> str:
     """Write a negation that the caller has recorded, sometimes doubled."""
     return "not not " if draft.take("double-negation", 0.15) else "not "
+
+
+def _any_sign(draft: Draft) -> str:
+    return sign(draft) if draft.take("negation", 0.4) else ""
 
 
 def bind(draft: Draft, body: Body, predicate: Predicate | None = None) -> list[str]:
@@ -71,7 +73,7 @@ def atom(draft: Draft, body: Body) -> str:
 
 
 def literal(draft: Draft, body: Body) -> str:
-    return (sign(draft) if draft.take("negation", 0.4) else "") + atom(draft, body)
+    return _any_sign(draft) + atom(draft, body)
 
 
 def comparison(draft: Draft, body: Body) -> str:
@@ -98,7 +100,7 @@ def _negation(draft: Draft, body: Body, prefix: str) -> str:
 
 def _classical(draft: Draft, body: Body) -> str:
     name = variable(draft, body)
-    return (sign(draft) if draft.take("negation", 0.4) else "") + draft.read(OPPOSITE).atom(name)
+    return _any_sign(draft) + draft.read(OPPOSITE).atom(name)
 
 
 def _boolean(draft: Draft, body: Body) -> str:
@@ -164,25 +166,16 @@ def _linear(draft: Draft, body: Body) -> str:
 
 def _compound(draft: Draft, body: Body, feature: str) -> str:
     value = compound(draft, feature, variable(draft, body), simple(draft, body.variables))
-    return (sign(draft) if draft.take("negation", 0.4) else "") + draft.read(SECOND).atom(value)
+    return _any_sign(draft) + draft.read(SECOND).atom(value)
 
 
-def _shaped(draft: Draft, body: Body, feature: str) -> str:
-    shape = draft.rng.choice(SHAPES[feature])
-    predicate = draft.read(Predicate("h" if feature == "tuple" else "i", (shape,)))
-    return predicate.atom(body.variables[-1] if body.variables else body.bind())
-
-
-def _string(draft: Draft, body: Body) -> str:
-    predicate = draft.read(Predicate("l", (f"{PLAIN},{draft.rng.choice(STRINGS)}",)))
+def _shaped(draft: Draft, body: Body, name: str, shapes: Sequence[str]) -> str:
+    predicate = draft.read(Predicate(name, (draft.rng.choice(shapes),)))
     return predicate.atom(body.variables[-1] if body.variables else body.bind())
 
 
 def _constant(draft: Draft, _body: Body) -> str:
-    if draft.constant is None:
-        draft.constant = draft.value()
-        draft.statements.append(f"#const k = {draft.constant}.")
-    return draft.read(SECOND).atom("k")
+    return draft.read(SECOND).atom(draft.define(draft.value()) if draft.constant is None else "k")
 
 
 # For each feature, how often it is written unasked, and a literal that has it.
@@ -204,9 +197,9 @@ LITERALS: dict[str, tuple[float, Callable[[Draft, Body], str]]] = {
     "undefined-arithmetic": (1, partial(_compound, feature="undefined-arithmetic")),
     "interval": (1, partial(_compound, feature="interval")),
     "pool": (1, partial(_compound, feature="pool")),
-    "function-term": (1, partial(_shaped, feature="function-term")),
-    "tuple": (1, partial(_shaped, feature="tuple")),
-    "string": (1, _string),
+    "function-term": (1, partial(_shaped, name="i", shapes=SHAPES["function-term"])),
+    "tuple": (1, partial(_shaped, name="h", shapes=SHAPES["tuple"])),
+    "string": (1, partial(_shaped, name="l", shapes=[f"{PLAIN},{text}" for text in STRINGS])),
     "const": (0.5, _constant),
 }
 

@@ -1,31 +1,37 @@
-"""Whole programs, each aimed at one pair of features."""
+"""Whole programs, each aimed at one pair of features: rules, then directives, then the instance."""
 
 from collections.abc import Collection
-from dataclasses import dataclass
-from itertools import count
+from itertools import count, product
 from random import Random
+from typing import NamedTuple
 
-from newground.explore.generator import directives
-from newground.explore.generator.draft import Draft
-from newground.explore.generator.features import FEATURES, HOSTS, usable_features
-from newground.explore.generator.instances import write_instance
-from newground.explore.generator.pairs import aim
-from newground.explore.generator.rules import add_rule
+from newground.explore.generator.draft import (
+    DOMAIN,
+    EDGE,
+    FIRST,
+    OPPOSITE,
+    PLAIN,
+    STRINGS,
+    SWITCH,
+    Body,
+    Draft,
+    Predicate,
+    simple,
+    term,
+)
+from newground.explore.generator.features import FEATURES, NEEDS, aim, usable_features
+from newground.explore.generator.literals import condition
+from newground.explore.generator.rules import add_rule, finish_body, start_body
 
 _MOST_STATEMENTS = 5
 _MOST_GUESSES = 7
 _ATTEMPTS = 50
-_CLOSING = (
-    ("weak-constraint", 0.06, directives.add_weak_constraint),
-    ("minimize", 0.05, directives.add_minimize),
-    ("show-term", 0.04, directives.add_show_term),
-    ("show-signature", 0.05, directives.add_show_signature),
-)
-_NOT_IN_RULES = {"priority", *(feature for feature, _, _ in _CLOSING)}
+_MOST_GUESSES_IN_ALL = 8  # with the instance's: about 256 answer sets
+# A symbol in the data turns up in sums, bounds and arithmetic alike.
+_SYMBOLIC = frozenset({"undefined-arithmetic", "non-integer-weight", "non-integer-bound"})
 
 
-@dataclass(frozen=True)
-class Generated:
+class Generated(NamedTuple):
     """A program, one statement per line.
 
     `features` names what the encoding contains, and the cycles that the instance closes. The
@@ -54,7 +60,7 @@ def generate(seed: int, index: int, features: Collection[str] = FEATURES) -> Gen
         draft = _draft(rng, frozenset(usable), wanted)
         small = len(draft.statements) <= _MOST_STATEMENTS and draft.guesses <= _MOST_GUESSES
         if small and draft.used.issuperset(wanted):
-            instance = write_instance(draft)
+            instance = _instance(draft)
             return Generated(_text(instance), _text(draft.statements), frozenset(draft.used))
 
 
@@ -64,7 +70,7 @@ def _draft(rng: Random, allowed: frozenset[str], pair: tuple[str, ...]) -> Draft
         add_rule(draft)  # gives the aimed rule something derived to read
     draft.wanted = _with_hosts(rng, allowed, pair)
     if draft.take("external", 0.05):
-        directives.add_external(draft)
+        _add_external(draft)
     add_rule(draft)
     for _ in range(2):
         missing = not _NOT_IN_RULES.issuperset(draft.wanted)
@@ -88,7 +94,7 @@ def _values(rng: Random, allowed: frozenset[str]) -> tuple[int, ...]:
 def _with_hosts(rng: Random, allowed: frozenset[str], pair: tuple[str, ...]) -> list[str]:
     wanted = list(pair)
     for feature in pair:
-        hosts = [host for host in HOSTS.get(feature, ()) if host in allowed]
+        hosts = [host for host in NEEDS[feature].hosts if host in allowed]
         if hosts and not any(host in wanted for host in hosts):
             wanted.append(rng.choice(hosts))
     return wanted
@@ -96,3 +102,144 @@ def _with_hosts(rng: Random, allowed: frozenset[str], pair: tuple[str, ...]) -> 
 
 def _text(statements: list[str]) -> str:
     return "".join(f"{statement}\n" for statement in statements)
+
+
+def _add_external(draft: Draft) -> None:
+    """Declare atoms that no rule derives, for the next rule to read."""
+    predicate = draft.fresh((PLAIN,))
+    value = draft.rng.choice(("", " [false]", " [true]", " [true]", " [free]", " [free]"))
+    if draft.chance(0.6):
+        # The body counts as far as the grounder can evaluate it, which only the input fixes.
+        source = draft.read(draft.rng.choice((DOMAIN, FIRST)))
+        draft.statements.append(f"#external {predicate.atom('X')} : {source.atom('X')}.{value}")
+        atoms = len(draft.values)
+    else:
+        draft.statements.append(f"#external {predicate.atom(draft.value())}.{value}")
+        atoms = 1
+    if "free" in value:
+        draft.guesses += atoms
+    draft.derived.append(predicate)
+    draft.externals.append(predicate)
+    if "true" in value or "free" in value or draft.chance(0.3):
+        draft.unread = predicate
+
+
+def _add_weak_constraint(draft: Draft) -> None:
+    _read_latest(draft)
+    body = start_body(draft)
+    cost = _cost(draft, body)
+    draft.statements.append(f":~ {finish_body(draft, body)}. [{cost}]")
+
+
+def _add_minimize(draft: Draft) -> None:
+    elements = []
+    for _ in range(draft.rng.choice((1, 2))):
+        local, _name = condition(draft, Body())
+        elements.append(f"{_cost(draft, local)} : {local.text()}")
+    keyword = draft.rng.choice(("#minimize", "#minimize", "#maximize"))
+    draft.statements.append(f"{keyword} {{ {'; '.join(elements)} }}.")
+
+
+def _add_show_term(draft: Draft) -> None:
+    _read_latest(draft)
+    body = start_body(draft)
+    shown = term(draft, body.variables)
+    if draft.take("function-term", 0.6):
+        shown = f"out({shown})"
+    draft.statements.append(f"#show {shown} : {finish_body(draft, body)}.")
+
+
+def _add_show_signature(draft: Draft) -> None:
+    """Show the last result, and mostly an input too, so that answer sets stay apart."""
+    varying = [FIRST] if FIRST in draft.inputs else draft.inputs
+    shown = draft.derived[-1:]
+    if not shown or draft.chance(0.6):
+        shown += varying[:1]
+    for predicate in shown:
+        # A string label is written as part of the pattern, but is an argument of its own.
+        arity = predicate.arity + sum(shape.startswith(f"{PLAIN},") for shape in predicate.shapes)
+        draft.statements.append(f"#show {predicate.name}/{arity}.")
+
+
+def _read_latest(draft: Draft) -> None:
+    if draft.derived and draft.chance(0.6):
+        draft.unread = draft.derived[-1]
+
+
+def _cost(draft: Draft, body: Body) -> str:
+    weight = term(draft, body.variables) if draft.chance(0.6) else draft.rng.choice("123")
+    if draft.take("negative-weight", 0.15):
+        weight = "-1"
+    if draft.take("priority", 0.5):
+        weight += f"@{simple(draft, body.variables) if draft.chance(0.3) else draft.value()}"
+    # Leaving variables out makes several instances share one tuple.
+    return ",".join([weight, *(name for name in body.variables if draft.chance(0.6))])
+
+
+_CLOSING = (
+    ("weak-constraint", 0.06, _add_weak_constraint),
+    ("minimize", 0.05, _add_minimize),
+    ("show-term", 0.04, _add_show_term),
+    ("show-signature", 0.05, _add_show_signature),
+)
+_NOT_IN_RULES = {"priority", *(feature for feature, _, _ in _CLOSING)}
+
+
+def _instance(draft: Draft) -> list[str]:
+    """Written last: only for what the encoding reads, and with the guesses that it leaves."""
+    if all(predicate in (DOMAIN, SWITCH) for predicate in draft.inputs):
+        draft.read(FIRST)
+    values = _data(draft)
+    facts = [DOMAIN.atom(value) for value in values] if DOMAIN in draft.inputs else []
+    guessed = [SWITCH.atom()] if SWITCH in draft.inputs else []
+    varying = [predicate for predicate in draft.inputs if predicate not in (DOMAIN, SWITCH)]
+    room = min(6, max(2, _MOST_GUESSES_IN_ALL - draft.guesses)) - len(guessed)
+    for position, predicate in enumerate(varying):
+        atoms = _atoms(draft, predicate, values)
+        share = min(len(atoms), -(-room // (len(varying) - position)))
+        if share > 2 and draft.chance(0.15):
+            share -= 1
+        room -= share
+        guessed += atoms[:share]
+        # A fact of both signs would leave no answer set.
+        if predicate != OPPOSITE:
+            rest = atoms[share:]
+            facts += rest[:1] if not share else []
+            facts += [atom for atom in rest[not share :] if draft.chance(0.55)]
+    return [*(f"{atom}." for atom in facts), *_guess(draft, guessed), *draft.instance_rules]
+
+
+def _data(draft: Draft) -> list[str]:
+    values = [str(value) for value in draft.values]
+    odds = 0.1 if draft.used.isdisjoint(_SYMBOLIC) else 0.35
+    if draft.allowed >= _SYMBOLIC and draft.chance(odds):
+        values.append(draft.rng.choice(STRINGS) if "string" in draft.used else "c")
+    return values
+
+
+def _atoms(draft: Draft, predicate: Predicate, values: list[str]) -> list[str]:
+    if predicate != EDGE:
+        return [predicate.atom(value) for value in draft.rng.sample(values, len(values))]
+    # A ring reaches every value and closes loops; one more edge makes it irregular.
+    order = draft.rng.sample(values, len(values))
+    edges = list(zip(order, order[1:] + order[:1], strict=True))
+    edges.append(draft.rng.choice([edge for edge in product(order, order) if edge not in edges]))
+    draft.rng.shuffle(edges)
+    return [EDGE.atom(*edge) for edge in edges]
+
+
+def _guess(draft: Draft, atoms: list[str]) -> list[str]:
+    """Leave the atoms open by the first means that is allowed, or else fix them at random."""
+    if "choice" in draft.allowed:
+        return [f"{{ {atom} }}." for atom in atoms]
+    if "disjunction" in draft.allowed:
+        return [f"{atom}; off({index})." for index, atom in enumerate(atoms)]
+    if "negative-cycle" in draft.allowed:
+        return [
+            rule
+            for index, atom in enumerate(atoms)
+            for rule in (f"{atom} :- not off({index}).", f"off({index}) :- not {atom}.")
+        ]
+    if "external" in draft.allowed:
+        return [f"#external {atom}. [free]" for atom in atoms]
+    return [f"{atom}." for atom in atoms if draft.chance(0.6)]
