@@ -18,16 +18,16 @@ from newground.syntax.rules import (
     derivations,
     predicates_in,
 )
-from newground.syntax.terms import Kind, constant, contains, matched, unpool, variables
+from newground.syntax.terms import Kind, contains, matched, unpool, variables
 
 
 def frozen_rules(dependencies: Dependencies) -> dict[int, str]:
     """The reason for each source rule that must stay as it is."""
     reasons: dict[int, str] = {}
     frozen: set[Signature] = set()
-    live = predicates_in(rule.head for rule in dependencies.rules if _is_live_external(rule))
+    inputs = predicates_in(r.head for r in dependencies.rules if isinstance(r.head, External))
     for rule in dependencies.rules:
-        for reason in _sensitivities(rule, dependencies, live):
+        for reason in _sensitivities(rule, dependencies, inputs):
             reasons[rule.source] = f"it {reason}"
             for signature in dependencies.below(predicates_in([rule.head, *rule.body]), frozen):
                 frozen.add(signature)
@@ -36,16 +36,12 @@ def frozen_rules(dependencies: Dependencies) -> dict[int, str]:
     return reasons
 
 
-def _is_live_external(rule: Rule) -> bool:
-    return isinstance(rule.head, External) and rule.head.value != constant("false")
-
-
-def _sensitivities(rule: Rule, dependencies: Dependencies, live: set[Signature]) -> Iterator[str]:
-    """`live` are the predicates that have true or free external atoms."""
-    if _is_live_external(rule) or (isinstance(rule.head, External) and rule.body):
+def _sensitivities(rule: Rule, dependencies: Dependencies, inputs: set[Signature]) -> Iterator[str]:
+    """`inputs` are the predicates with external atoms, which may be set whatever they declare."""
+    if isinstance(rule.head, External):
         yield "declares #external atoms, which follow the grounding and not the answer set"
-    elif live and any(live & each for each in dependencies.recursive_conditions(rule)):
-        yield "reads a true or free #external in a recursive aggregate, where clingo may lose it"
+    elif inputs and any(inputs & each for each in dependencies.recursive_conditions(rule)):
+        yield "reads an #external in a recursive aggregate, where clingo may lose it"
     elif any(isinstance(part, Theory) for part in (rule.head, *rule.body)):
         yield "has a theory atom"
     elif contains((rule.head, rule.body), Kind.CALL):
