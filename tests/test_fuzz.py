@@ -26,10 +26,7 @@ def cases(folder):
 
 @pytest.mark.parametrize("fault", FAULTS)
 def test_a_planted_fault_shrinks_to_four_statements(cli, tmp_path, fault):
-    seed, count = (0, 13) if fault.startswith("choice") else (3, 8)
-    run = cli(
-        "fuzz", "--rewriter", command(fault), "--seed", seed, "--count", count, "--out", "out"
-    )
+    run = cli("fuzz", "--rewriter", command(fault), "--count", 32, "--out", "out")
     sizes = [sample.size for sample in cases(tmp_path / "out").values()]
     assert run.returncode == 1
     assert sizes

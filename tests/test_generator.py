@@ -10,6 +10,7 @@ import clingo
 import pytest
 from planted import FAULTS
 
+import newground
 from newground.explore.generator import FEATURES, generate, pair_coverage, usable_features
 
 # The features that can be read off the text.
@@ -19,6 +20,7 @@ PATTERNS = {
     "classical-negation": r"-[abp-w]\d*\b",
     "boolean-constant": r"#true|#false",
     "anonymous-variable": r"\b_\b",
+    "dense": r"\bm\(",
     "interval": r"\.\.",
     "pool": r";\S",
     "string": r'"',
@@ -74,6 +76,22 @@ def test_a_fault_changes_one_program_in_25(solved, fault):
         if 25 * exposed >= len(solved):
             return
     pytest.fail(f"only {exposed} of {len(solved)} programs expose it")
+
+
+def test_the_automatic_choice_decouples_one_program_in_five_and_of_every_kind(programs):
+    decoupled = [
+        program
+        for program in programs[:500]
+        if "dense" in program.features
+        and "_ng_sat" in newground.rewrite(program.instance + program.encoding)
+    ]
+    assert len(decoupled) >= 100
+    joins = [line for p in decoupled for line in p.encoding.splitlines() if " m(" in line]
+    heads = (":-", "not ", r"\{", "#(count|sum|min|max) ", r"p\S*; ", r"p\S* :-")
+    for pattern in (*heads, ":~", "#minimize", "#show", r".*:-.*\{[^}]* m\("):
+        assert any(re.match(pattern, line) for line in joins), pattern
+    for feature in ("external", "positive-recursion", "recursive-aggregate", "head-cycle"):
+        assert any(feature in program.features for program in decoupled), feature
 
 
 def test_encodings_have_one_to_five_statements(programs):

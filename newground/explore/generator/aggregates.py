@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from newground.explore.generator.draft import (
     EDGE,
+    MESH,
     Body,
     Draft,
     Predicate,
@@ -12,7 +13,7 @@ from newground.explore.generator.draft import (
     relation,
     term,
 )
-from newground.explore.generator.literals import condition, sign, variable
+from newground.explore.generator.literals import add_dense_join, condition, sign, variable
 
 _ODDS = {"count": 3, "sum": 7, "sum-plus": 1.5, "min": 4, "max": 2, "cardinality": 2}
 _COUNTING = ("count", "cardinality")
@@ -30,7 +31,12 @@ def add_aggregate(draft: Draft, body: Body) -> None:
         body.literals.append(f"{body.bind()} = {text}")
         return
     prefix = sign(draft) if draft.take("negated-aggregate", 0.12) else ""
-    body.literals.append(prefix + _guard(draft, body, text, _reachable(draft, function, weights)))
+    if _is_dense(text) and function not in ("min", "max"):
+        # A rewriting may join as many copies of the condition as the bound says.
+        body.literals.append(f"{prefix}{text} {draft.rng.choice(('>=', '<'))} 1")
+    else:
+        value = _reachable(draft, function, weights)
+        body.literals.append(prefix + _guard(draft, body, text, value))
 
 
 def add_recursive_aggregate(draft: Draft, body: Body, cycle: Predicate, convex: bool) -> None:
@@ -39,6 +45,8 @@ def add_recursive_aggregate(draft: Draft, body: Body, cycle: Predicate, convex: 
     local, name = _condition(draft, body, cycle)
     # A derived value may be negative, which would make a sum non-convex.
     weight = name if function in ("min", "max") else f"{draft.rng.choice((1, 1, 2))},{name}"
+    if convex and len(local.variables) == 1:
+        add_dense_join(draft, local, 0.1)
     elements = [_element(function, weight, local)]
     mixed = not convex and function == "sum" and "several-elements" in draft.allowed
     if mixed and draft.take("negative-weight", 0.7):
@@ -51,7 +59,9 @@ def add_recursive_aggregate(draft: Draft, body: Body, cycle: Predicate, convex: 
         elements.append(_element(function, name if weight == name else f"1,{name}", local))
     bound = draft.values[1] if function in ("min", "max") else draft.rng.choice((1, 1, 2))
     text = enclose(function, elements)
-    if not convex:
+    if _is_dense(text):  # clasp would take seconds unless it is monotone
+        body.literals.append(f"{text} {'<=' if function == 'min' else '>='} 1")
+    elif not convex:
         body.literals.append(f"{text} != {bound}")
     elif draft.take("two-guards", 0.15):
         body.literals.append(f"{bound} <= {text} <= {bound + 1}")
@@ -66,6 +76,10 @@ def enclose(function: str, elements: Sequence[str]) -> str:
     return f"{keyword}{{ {'; '.join(elements)} }}"
 
 
+def _is_dense(text: str) -> bool:
+    return f" {MESH.name}(" in text
+
+
 def _elements(draft: Draft, body: Body, function: str) -> tuple[list[str], list[int]]:
     """Return the elements, and an estimate of the weights that they can contribute."""
     elements: list[str] = []
@@ -74,6 +88,8 @@ def _elements(draft: Draft, body: Body, function: str) -> tuple[list[str], list[
     for _ in range(count):
         local, name = _condition(draft, body, None)
         terms, values = _tuple(draft, function, local, name)
+        if count == len(local.variables) == 1:
+            add_dense_join(draft, local, 0.08)
         elements.append(_element(function, terms, local))
         weights += values
     return elements, weights

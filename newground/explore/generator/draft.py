@@ -47,6 +47,7 @@ SECOND = Predicate("b", (PLAIN,))
 OPPOSITE = Predicate("-a", (PLAIN,))
 EDGE = Predicate("e", (PLAIN, PLAIN))
 SWITCH = Predicate("t")
+MESH = Predicate("m", (PLAIN, PLAIN))  # may hold for every pair of values
 
 
 @dataclass

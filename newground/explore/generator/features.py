@@ -37,6 +37,7 @@ NEEDS = {
     "anonymous-variable": Needs(),
     "negated-anonymous": Needs(("anonymous-variable", "negation")),
     "conditional-literal": Needs(),
+    "dense": Needs(),
     # Terms
     "arithmetic": Needs(),
     "undefined-arithmetic": Needs(("arithmetic",)),

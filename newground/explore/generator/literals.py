@@ -2,11 +2,13 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
+from itertools import pairwise
 
 from newground.explore.generator.draft import (
     DOMAIN,
     EDGE,
     FIRST,
+    MESH,
     OPPOSITE,
     PLAIN,
     SECOND,
@@ -92,6 +94,25 @@ def condition(draft: Draft, body: Body, predicate: Predicate | None = None) -> t
     elif draft.take("comparison", 0.15, if_wanted=0.3):
         local.literals.append(comparison(draft, local))
     return local, name
+
+
+def add_dense_join(draft: Draft, body: Body, probability: float) -> None:
+    """Perhaps add a join so large that the size estimate decouples it; one in a program at most.
+
+    Over three values that takes seven variables. The new ones are not for other literals to read.
+    """
+    if "dense" in draft.used or len(body.variables) > 2 or not draft.take("dense", probability):
+        return
+    walk = [*body.variables[-1:], *"ABCDEFG"[: 6 if body.variables else 7]]
+    steps = list(pairwise(walk))
+    if draft.chance(0.4):
+        steps.append((walk[-1], draft.rng.choice([*walk[:-2], *body.variables])))
+    body.literals += (draft.read(MESH).atom(*draft.rng.sample(step, 2)) for step in steps)
+    if draft.take("negation", 0.4):
+        predicate = source(draft)
+        body.literals.append(sign(draft) + predicate.atom(*draft.rng.sample(walk, predicate.arity)))
+    if draft.take("comparison", 0.3):
+        body.literals.append(" != ".join(draft.rng.sample(walk, 2)))
 
 
 def _negation(draft: Draft, body: Body, prefix: str) -> str:

@@ -9,6 +9,7 @@ from newground.explore.generator.draft import (
     DOMAIN,
     EDGE,
     FIRST,
+    MESH,
     OPPOSITE,
     PLAIN,
     STRINGS,
@@ -20,7 +21,7 @@ from newground.explore.generator.draft import (
     term,
 )
 from newground.explore.generator.features import FEATURES, NEEDS, aim, usable_features
-from newground.explore.generator.literals import condition
+from newground.explore.generator.literals import add_dense_join, condition
 from newground.explore.generator.rules import add_rule, finish_body, start_body
 
 _MOST_STATEMENTS = 5
@@ -116,12 +117,10 @@ def _add_external(draft: Draft) -> None:
     else:
         draft.statements.append(f"#external {predicate.atom(draft.value())}.{value}")
         atoms = 1
-    if "free" in value:
-        draft.guesses += atoms
+    draft.guesses += atoms  # they are compared under every assignment, whatever they declare
     draft.derived.append(predicate)
     draft.externals.append(predicate)
-    if "true" in value or "free" in value or draft.chance(0.3):
-        draft.unread = predicate
+    draft.unread = predicate
 
 
 def _add_weak_constraint(draft: Draft) -> None:
@@ -135,7 +134,9 @@ def _add_minimize(draft: Draft) -> None:
     elements = []
     for _ in range(draft.rng.choice((1, 2))):
         local, _name = condition(draft, Body())
-        elements.append(f"{_cost(draft, local)} : {local.text()}")
+        cost = _cost(draft, local)
+        add_dense_join(draft, local, 0.3)
+        elements.append(f"{cost} : {local.text()}")
     keyword = draft.rng.choice(("#minimize", "#minimize", "#maximize"))
     draft.statements.append(f"{keyword} {{ {'; '.join(elements)} }}.")
 
@@ -187,12 +188,12 @@ _NOT_IN_RULES = {"priority", *(feature for feature, _, _ in _CLOSING)}
 
 def _instance(draft: Draft) -> list[str]:
     """Written last: only for what the encoding reads, and with the guesses that it leaves."""
-    if all(predicate in (DOMAIN, SWITCH) for predicate in draft.inputs):
+    if all(predicate in (DOMAIN, SWITCH, MESH) for predicate in draft.inputs):
         draft.read(FIRST)
     values = _data(draft)
     facts = [DOMAIN.atom(value) for value in values] if DOMAIN in draft.inputs else []
     guessed = [SWITCH.atom()] if SWITCH in draft.inputs else []
-    varying = [predicate for predicate in draft.inputs if predicate not in (DOMAIN, SWITCH)]
+    varying = [predicate for predicate in draft.inputs if predicate not in (DOMAIN, SWITCH, MESH)]
     room = min(6, max(2, _MOST_GUESSES_IN_ALL - draft.guesses)) - len(guessed)
     for position, predicate in enumerate(varying):
         atoms = _atoms(draft, predicate, values)
@@ -206,7 +207,16 @@ def _instance(draft: Draft) -> list[str]:
             rest = atoms[share:]
             facts += rest[:1] if not share else []
             facts += [atom for atom in rest[not share :] if draft.chance(0.55)]
-    return [*(f"{atom}." for atom in facts), *_guess(draft, guessed), *draft.instance_rules]
+    mesh = _mesh(draft, guessed) if MESH in draft.inputs else []
+    return [*(f"{atom}." for atom in facts), *_guess(draft, guessed), *mesh, *draft.instance_rules]
+
+
+def _mesh(draft: Draft, guessed: list[str]) -> list[str]:
+    """Each pair follows from guesses that exist anyway. A loop needs two: it satisfies any walk."""
+    return [
+        f"{MESH.atom(x, y)} :- {', '.join(draft.rng.choices(guessed, k=2 if x == y else 1))}."
+        for x, y in product(draft.values, repeat=2)
+    ]
 
 
 def _data(draft: Draft) -> list[str]:

@@ -21,7 +21,15 @@ from newground.explore.generator.draft import (
     term,
 )
 from newground.explore.generator.features import FUNCTIONS
-from newground.explore.generator.literals import LITERALS, add_literal, atom, bind, condition, sign
+from newground.explore.generator.literals import (
+    LITERALS,
+    add_dense_join,
+    add_literal,
+    atom,
+    bind,
+    condition,
+    sign,
+)
 
 # These are more telling inside a head or an aggregate, so they get a literal of their own last.
 _DEFERRED = (
@@ -124,6 +132,7 @@ def start_body(draft: Draft, cyclic: bool = False) -> Body:
 def finish_body(draft: Draft, body: Body, may_fail: bool = False) -> str:
     """Write what is still wanted. A rule that `may_fail` is mostly switched off by one guess."""
     _add_wanted(draft, body, _DEFERRED)
+    add_dense_join(draft, body, 0.2 if may_fail else 0.09)
     if may_fail and draft.chance(0.75):
         body.literals.append(draft.read(SWITCH).atom())
     if draft.chance(0.3):
