@@ -3,10 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-import clingo
-
 from newground.equivalence.ground import INPUT, Ground
 from newground.errors import NewgroundError
+from newground.solver.externals import still_external
 from newground.syntax import aspif
 from newground.syntax.aspif import GroundRule
 
@@ -19,8 +18,7 @@ def with_externals(
     dead = (aspif.RELEASE,) if are_inputs else (aspif.RELEASE, aspif.FALSE)
     if not (live := {atom for atom, value in values.items() if value not in dead}):
         return ground
-    if any(live.intersection(rule.head) for rule in aspif.rules(ground.statements)):
-        live.intersection_update(_still_external(ground))
+    live = still_external(ground.statements, live)
     if not are_inputs:
         rules = (GroundRule(values[atom] == aspif.FREE, (atom,), ()) for atom in sorted(live))
         return ground.extended(rules, ground.size)
@@ -46,22 +44,3 @@ def _with_inputs(ground: Ground, inputs: dict[bytes, list[int]]) -> Ground:
     rules = (GroundRule(not body, (atoms[s],), tuple(body)) for s, body in inputs.items())
     extended = ground.extended(rules, ground.size + len(atoms))
     return replace(extended, atoms=ground.atoms | atoms, inputs=ground.inputs.union(atoms))
-
-
-def _still_external(ground: Ground) -> list[int]:
-    """A rule ends an atom's being external unless clasp simplifies it away, so ask clasp."""
-    control = clingo.Control(["--eq=0", "--solve-limit=0"], logger=lambda *_: None)
-    control.add(f"#external e(1..{ground.size}).")
-    control.ground([("base", [])])
-    own = {each.symbol.arguments[0].number: each.literal for each in control.symbolic_atoms}
-    own.update({-atom: -literal for atom, literal in own.items()})
-    with control.backend() as backend:
-        for rule in aspif.rules(ground.statements):
-            head, body = [own[x] for x in rule.head], [own[x] for x in rule.body]
-            if rule.weights is None:
-                backend.add_rule(head, body, rule.is_choice)
-            else:
-                pairs = list(zip(body, rule.weights, strict=True))
-                backend.add_weight_rule(head, rule.bound, pairs, rule.is_choice)
-    control.solve()
-    return [each.symbol.arguments[0].number for each in control.symbolic_atoms if each.is_external]

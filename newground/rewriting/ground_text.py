@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from newground.errors import NewgroundError
+from newground.solver.externals import still_external
 from newground.syntax import aspif
 
 _EXTERNAL_VALUES = {aspif.FREE: "free", aspif.TRUE: "true", aspif.FALSE: "false"}
@@ -69,8 +70,11 @@ def _directives(program: bytes, literals: _Literals) -> Iterator[str]:
             yield f":~ {literals[literal]}. [{weight}@{priority},{index},{i}]"
     for _, *atoms in aspif.statements(program, aspif.PROJECT):
         yield from (f"#project {literals[atom]}." for atom in atoms)
-    for atom, value in aspif.statements(program, aspif.EXTERNAL):
-        if value in _EXTERNAL_VALUES:
+    externals = list(aspif.statements(program, aspif.EXTERNAL))
+    # Reading the text again, gringo may drop the last rule of an atom that has ceased to be one.
+    live = still_external(program, {atom for atom, _ in externals})
+    for atom, value in externals:
+        if atom in live and value in _EXTERNAL_VALUES:
             yield f"#external {literals[atom]}. [{_EXTERNAL_VALUES[value]}]"
     for kind, atom, bias, priority, _, *body in aspif.statements(program, aspif.HEURISTIC):
         condition = literals.join(body) or "#true"

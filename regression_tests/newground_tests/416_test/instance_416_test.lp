@@ -1,0 +1,2 @@
+#external p(0). [true]
+{ a }.
