@@ -29,10 +29,14 @@ def frozen_rules(dependencies: Dependencies) -> dict[int, str]:
     for rule in dependencies.rules:
         for reason in _sensitivities(rule, dependencies, inputs):
             reasons[rule.source] = f"it {reason}"
-            for signature in dependencies.below(predicates_in([rule.head, *rule.body]), frozen):
-                frozen.add(signature)
-                for other in dependencies.defining[signature]:
+            needed = predicates_in([rule.head, *rule.body])
+            while needed := dependencies.below(needed - frozen, frozen):
+                frozen |= needed
+                others = [each for signature in needed for each in dependencies.defining[signature]]
+                for other in others:
                     reasons.setdefault(other.source, f"a rule that depends on it {reason}")
+                # gringo drops a disjunction if one of its atoms is a fact.
+                needed = predicates_in(other.head for other in others)
     return reasons
 
 
