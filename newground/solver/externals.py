@@ -26,4 +26,5 @@ def still_external(program: bytes, declared: set[int]) -> set[int]:
                 backend.add_weight_rule(head, rule.bound, pairs, rule.is_choice)
     control.solve()
     defined = (each.symbol for each in control.symbolic_atoms if not each.is_external)
-    return declared.difference(symbol.arguments[0].number for symbol in defined)
+    facts, _ = aspif.split_facts(program)  # clasp reads no rule after a conflict
+    return (declared - facts).difference(symbol.arguments[0].number for symbol in defined)

@@ -1,0 +1,4 @@
+b.
+a(1).
+#external a(2).
+#external p(1).
