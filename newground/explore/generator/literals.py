@@ -101,6 +101,8 @@ def add_dense_join(draft: Draft, body: Body, probability: float) -> None:
 
     Over three values that takes seven variables. The new ones are not for other literals to read.
     """
+    if "value-invention" in draft.used:  # such rules stay as they are, and are slow to ground
+        probability = 0
     if "dense" in draft.used or len(body.variables) > 2 or not draft.take("dense", probability):
         return
     walk = [*body.variables[-1:], *"ABCDEFG"[: 6 if body.variables else 7]]
