@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from newground.equivalence.ground import INPUT, Ground
 from newground.errors import NewgroundError
-from newground.solver.grounding import still_external
+from newground.solver.externals import still_external
 from newground.syntax import aspif
 from newground.syntax.aspif import GroundRule
 
@@ -18,8 +18,7 @@ def with_externals(
     dead = (aspif.RELEASE,) if are_inputs else (aspif.RELEASE, aspif.FALSE)
     if not (live := {atom for atom, value in values.items() if value not in dead}):
         return ground
-    if any(live.intersection(rule.head) for rule in aspif.rules(ground.statements)):
-        live.intersection_update(still_external(ground.statements, ground.size))
+    live = still_external(ground.statements, live)
     if not are_inputs:
         rules = (GroundRule(values[atom] == aspif.FREE, (atom,), ()) for atom in sorted(live))
         return ground.extended(rules, ground.size)

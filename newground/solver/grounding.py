@@ -15,7 +15,6 @@ from newground.errors import NewgroundError
 from newground.processes import call_in_process
 from newground.solver.scratch import load_aspif, path_of, scratch_file
 from newground.solver.scripts import Functions, Scripting
-from newground.syntax import aspif
 from newground.syntax.program import GENERATED, Opaque, Part, Program, Script, Statement, place_of
 from newground.syntax.rules import Signature
 
@@ -200,25 +199,6 @@ class _Messages:
             if "no definition found for theory atom" in causes[0]:
                 causes.append(NO_THEORY)
             raise NewgroundError("\n".join(causes)) from None
-
-
-def still_external(statements: bytes, size: int) -> list[int]:
-    """A rule ends an atom's being external unless clasp simplifies it away, so ask clasp."""
-    control = clingo.Control(["--eq=0", "--solve-limit=0"], logger=lambda *_: None)
-    control.add(f"#external e(1..{size}).")
-    control.ground([("base", [])])
-    own = {each.symbol.arguments[0].number: each.literal for each in control.symbolic_atoms}
-    own.update({-atom: -literal for atom, literal in own.items()})
-    with control.backend() as backend:
-        for rule in aspif.rules(statements):
-            head, body = [own[x] for x in rule.head], [own[x] for x in rule.body]
-            if rule.weights is None:
-                backend.add_rule(head, body, rule.is_choice)
-            else:
-                pairs = list(zip(body, rule.weights, strict=True))
-                backend.add_weight_rule(head, rule.bound, pairs, rule.is_choice)
-    control.solve()
-    return [each.symbol.arguments[0].number for each in control.symbolic_atoms if each.is_external]
 
 
 def is_satisfiable(program: bytes) -> bool:
