@@ -48,6 +48,8 @@ def check(
     engine: Engine = "auto",
     constants: Mapping[str, object] | None = None,
     parts: str | Iterable[str] = (),
+    steps: int | range | str | None = None,
+    horizon: str | None = None,
     costs: Costs = "best",
     externals: Externals = "all",
     allow_scripts: bool = False,
@@ -74,6 +76,8 @@ def check(
         project=None if project is None else tuple(project),
         constants=_constants(constants),
         parts=_several(parts),
+        steps=_steps(steps),
+        horizon=horizon,
         engine=engine,
         costs=costs,
         relation=relation,
@@ -198,6 +202,12 @@ def _items(given: Any) -> Iterator[Text | Symbol]:
         yield from (item for each in given for item in _items(each))
     else:
         raise NewgroundError(f"{given!r} is neither program text, a Path nor a clingo symbol")
+
+
+def _steps(steps: int | range | str | None) -> str | None:
+    if isinstance(steps, range) and steps.step == 1:
+        return f"{steps.start}..{steps.stop - 1}"
+    return None if steps is None else str(steps)
 
 
 def _several(values: str | Iterable[str]) -> tuple[str, ...]:

@@ -86,6 +86,17 @@ def expand_modes(modes: Iterable[str]) -> list[str]:
     return [mode for mode in MODES if mode in chosen or ALL_MODES in chosen]
 
 
+def parse_steps(text: str) -> range | None:
+    """None if it names a predicate."""
+    if text.strip().endswith("/1"):
+        return None
+    bounds = [each.strip() for each in text.split("..", 1)]
+    is_valid = all(each.isascii() and each.isdigit() and len(each) < 7 for each in bounds)
+    if not is_valid or int(bounds[0]) > int(bounds[-1]):
+        raise NewgroundError(f"--steps {text}: write a number, a range such as 1..5, or p/1")
+    return range(int(bounds[0]), int(bounds[-1]) + 1)
+
+
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Comparison:
     """What to compare, and how."""
@@ -95,6 +106,10 @@ class Comparison:
     constants: tuple[str, ...] = ()
     """Each `NAME=VALUE`, as for clingo's `-c`."""
     parts: tuple[str, ...] = ()
+    steps: str | None = None
+    """The horizons: `N`, `A..B`, or `p/1` for that predicate's greatest value."""
+    horizon: str | None = None
+    """The constant that a single-shot side has for the horizon."""
     engine: Engine = "auto"
     costs: Costs = "best"
     relation: Relation = "equal"
@@ -103,6 +118,8 @@ class Comparison:
     explain: bool = True
 
     def __post_init__(self) -> None:
+        if self.steps is not None:
+            parse_steps(self.steps)
         for name, value, choices in (
             ("engine", self.engine, ENGINES),
             ("relation", self.relation, RELATIONS),

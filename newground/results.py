@@ -77,6 +77,8 @@ class Result:
     """If there was nothing to compare: the predicates that LEFT reads and nothing gives."""
     optimum: list[list[int]] | None = None
     """The `[priority, cost]` pairs that both sides have, if the relation is about that."""
+    horizons: list[int] | None = None
+    """Those that were compared. A difference is at the last."""
     limit: Limit | None = None
     """Which limit was reached."""
     settings: list[str] | None = None

@@ -4,9 +4,10 @@ import re
 from random import Random
 from typing import NamedTuple
 
-from newground.checking.judge import Judge
+from newground.checking.judge import projected
+from newground.checking.sides import Side
 from newground.options import Comparison
-from newground.syntax.program import from_text
+from newground.solver.parsing import parse
 
 HIDDEN = ("x", "y", "z")
 RENAMED = {"x": "u", "y": "v", "z": "w"}
@@ -288,5 +289,6 @@ MUTATIONS = (
 def ground_pair(left, right, visible, externals="declared"):
     """The two ground programs that a check of these texts would compare."""
     shows = "".join(f"#show {name}/0." for name in visible)
-    judge = Judge(from_text(left + shows), Comparison(externals=externals))
-    return judge._ground(from_text(right + shows))[:2]
+    comparison = Comparison(externals=externals)
+    first, second = (Side(parse(text + shows), comparison, as_shown=True) for text in (left, right))
+    return projected((first, second), None)

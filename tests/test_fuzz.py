@@ -56,7 +56,7 @@ def test_the_modes_pass_and_coverage_is_reported(cli, tmp_path):
     run = cli("fuzz", "--count", 6, "--features", "choice,sum,negation,pool", "--out", "out")
     assert run.returncode == 0
     assert "6 of 6 feature pairs" in run.stdout
-    assert "102 checks" in run.stdout
+    assert "108 checks" in run.stdout
     assert not cases(tmp_path / "out")
 
 

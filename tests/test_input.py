@@ -24,7 +24,7 @@ def refusal(left, right="", *instance, **options):
     [
         b"\xef\xbb\xbf" + CLEAN.encode(),
         CLEAN.replace("\n", "\r\n").encode(),
-        CLEAN.replace("\n", "\r").encode(),
+        '{ a("é") }.\rb :- a("é").\r% the end\r% of it\r'.encode(),
         CLEAN.encode() + b"% the end",
         CLEAN.encode().replace("ß".encode(), "ß".encode("latin-1")),
         b"%* \xff %* nested *% *%" + CLEAN.encode(),
@@ -52,10 +52,11 @@ def test_odd_files_read_like_the_clean_one(write, content):
         ("b :- , a.", "syntax error"),
         ("p(X) :- a.", "unsafe"),
         ("#script.", "#end"),
-        ("#script (python)\nx = 1\n#end % c\n.", "#end"),
+        ("#script (python)\nx = 1\n", "#end"),
         ('#include "gone.lp".', "does not exist"),
         (f'#include "{"x" * 5000}".', "does not exist"),
-        ("#include <incmode>.", "--part"),
+        ("% off\rb.", "lone carriage return"),
+        ("#include %* no *% <incmode>.", "write #include <incmode>."),
         ("#program step(t). p(t).", "--part 'step(1..3)'"),
         ("#program 'x. b.", "would not be grounded"),
         ("#program base(t). b.", "would not be grounded"),
@@ -221,7 +222,7 @@ def test_bad_aspif(text, cause):
 
 
 def test_rewrite_reads_standard_input(cli):
-    run = cli("rewrite", "-", input="\ufeff" + CLEAN.replace("\n", "\r"))
+    run = cli("rewrite", "-", input="\ufeff" + CLEAN.replace("\n", "\r\n"))
     assert check(SAME, run.stdout)
     assert "closed" in cli("rewrite", "-", preexec_fn=lambda: os.close(0)).stderr
 

@@ -71,7 +71,7 @@ def test_terms_within_the_limit_and_wide_ones_are_checked():
 @pytest.mark.parametrize("depth", [300, 600])
 def test_a_rule_too_deep_to_rewrite_is_no_crash(cli, case, depth):
     """How deep Python can go depends on its version, so succeeding is fine too."""
-    text = f"q(1). a : b. #program rules. p({'f(' * depth}X{')' * depth}) :- q(X)."
+    text = f"q(1). {{ b }}. a : b. #program rules. p({'f(' * depth}X{')' * depth}) :- q(X)."
     assert check(text, text)
     with suppress(NewgroundError):
         rewrite(text)
@@ -101,8 +101,10 @@ def started(tmp_path, *arguments):
         env={**os.environ, "TMPDIR": str(tmp_path / "tmp")},
         stdout=subprocess.DEVNULL,
         stderr=subprocess.PIPE,
-        # A shell ignores Ctrl-C in what it runs in the background.
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+        # A shell ignores Ctrl-C, and nohup a hang-up, in what it runs in the background.
+        preexec_fn=lambda: [
+            signal.signal(n, signal.SIG_DFL) for n in (signal.SIGINT, signal.SIGHUP)
+        ],
     )
 
 

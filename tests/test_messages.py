@@ -55,5 +55,7 @@ def test_a_hollow_pass_is_told_in_the_summary_the_page_and_python(cli, case, tmp
     run = cli("test", "--folder", case("c", program), "--mode", "aggregates-ra", "--html", "r.html")
     assert "in 1 there was no answer set or no atom to compare" in run.stdout
     assert "<summary>Warnings</summary>" in (tmp_path / "r.html").read_text()
-    with pytest.warns(UserWarning, match="itme"):
+    with pytest.raises(AssertionError, match="nothing gives itme/1"):
         newground.assert_equivalent(program, program)
+    with pytest.warns(UserWarning, match="typo"):
+        newground.assert_equivalent("{ a }. #show typo/0.", "{ a }.")

@@ -38,7 +38,7 @@ def test_selection_keeps_the_expectations(case, write, run_pytest):
     case("second", "{ a }.")
     write("suite/first/case.toml", "expect.answer_sets = 3")
     _, output = run_pytest("--newground", "suite", "-k", "first and aggregates-rs")
-    assert "1 failed, 2 passed, 31 deselected" in output
+    assert "1 failed, 2 passed, 33 deselected" in output
     assert "expected 3 answer sets, but found 2" in output
     node = "suite/first/encoding.lp::aggregates-ra[instance.lp]"
     assert " 1 failed in" in run_pytest("--newground", "suite", node)[1]

@@ -119,10 +119,10 @@ def test_bad_results_are_refused(write, text, words):
 def test_junit():
     results = [Result(case=ODD, instance=ODD, verdict=v, message=ODD) for v in VERDICTS]
     suite = ElementTree.fromstring("".join(to_junit(results, True)))[0]
-    assert [suite.get(key) for key in ("tests", "failures", "errors", "skipped")] == list("5121")
+    assert [suite.get(key) for key in ("tests", "failures", "errors", "skipped")] == list("7121")
     tags = [[child.tag for child in test] for test in suite]
-    assert tags == [[], ["failure"], ["error"], ["error"], ["skipped"]]
-    assert '<b>&"]]>' in suite[1][0].text
+    assert tags == [[], [], [], ["failure"], ["error"], ["error"], ["skipped"]]
+    assert '<b>&"]]>' in suite[3][0].text
     assert ElementTree.fromstring("".join(to_junit([], False))).get("errors") == "1"
 
 

@@ -64,7 +64,7 @@ def test_results_have_a_fixed_order_and_count_what_changed(cli, case):
     assert skipped == [("2", "rewriting-tight"), ("2", "fully-grounded-tight")]
     assert [r["rewritten"] for r in runs[0].results[:17]] == [0] * 5 + [1] * 12
     assert runs[0].results[0]["projection"] == ["a/1", "p/1"]
-    assert "in 10 of them the mode changed nothing" in runs[0].stderr
+    assert "in 12 of them the mode changed nothing" in runs[0].stderr
 
 
 def test_a_failure_shows_witness_side_and_a_command_that_repeats_it(cli, case):
@@ -140,7 +140,7 @@ def test_kept_files_replay_in_plain_clingo(cli, case):
 
 def test_the_bundled_suites_run_from_any_folder(cli):
     listed = cli("test", "--list", "--select", "114-115").stdout.splitlines()
-    assert [line.split()[0] for line in listed] == ["114_test"] * 5 + ["115_test"] * 12
+    assert [line.split()[0] for line in listed] == ["114_test"] * 6 + ["115_test"] * 13
 
 
 def test_the_bundled_cases_are_commented_and_mostly_have_several_answer_sets():

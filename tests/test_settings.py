@@ -4,6 +4,7 @@ import pytest
 
 from newground.errors import NewgroundError
 from newground.execute.jobs import Limits
+from newground.options import Comparison
 from newground.suite.plans import plan_tests
 from newground.suite.settings import Settings
 
@@ -38,7 +39,10 @@ def test_a_case_means_the_same_from_any_folder(case, write, plan):
     case("a/nested", CHOICE)
     write("suite/case.toml", "constants.n = 3")
     write("suite/a/case.toml", "constants.n = 4")
-    assert [batch.comparison.constants for batch in plan("suite/a")] == [("n=4",), ("n=3",)]
+    assert [batch.settings.comparison().constants for batch in plan("suite/a")] == [
+        ("n=4",),
+        ("n=3",),
+    ]
 
 
 def test_modes_and_limits(case, write, plan):
@@ -46,10 +50,10 @@ def test_modes_and_limits(case, write, plan):
     write("pyproject.toml", "[tool.newground]\ntimeout = 9\nmemory = 300")
     write("suite/a/case.toml", "modes = ['aggregates-rs']\ntimeout = 5")
     (batch,) = plan()
-    assert [label.mode for label in batch.labels] == ["aggregates-rs"]
-    assert [label.mode for label in plan(modes=["aggregates-ra"])[0].labels] == ["aggregates-ra"]
-    assert batch.overruled({}, Limits(60, 1000)).limits == (5, 300)
-    assert batch.overruled({"timeout": 60}, Limits(60, 1000)).limits == (60, 300)
+    assert batch.modes == ["aggregates-rs"]
+    assert plan(modes=["aggregates-ra"])[0].modes == ["aggregates-ra"]
+    assert batch.settings.limits(Limits(60, 1000)) == (5, 300)
+    assert (batch.settings | Settings.given({"timeout": 60})).limits(Limits(60, 1000)) == (60, 300)
 
 
 def test_check_reads_the_project_settings(write, cli):
@@ -60,7 +64,7 @@ def test_check_reads_the_project_settings(write, cli):
 
 def test_the_bundled_suite_ignores_the_constants_of_a_project(write, plan):
     write("pyproject.toml", "[tool.newground]\nproject = ['p/1']\nconstants.n = 3")
-    assert plan_tests([], [], ["1"], Comparison())[0].comparison == Comparison()
+    assert plan_tests([], [], ["1"], Settings())[0].settings.comparison() == Comparison()
 
 
 @pytest.mark.parametrize(
@@ -79,7 +83,7 @@ def test_the_bundled_suite_ignores_the_constants_of_a_project(write, plan):
         ("skip = true", 1, "a reason"),
         ("[skip]\n'*-tihgt' = 'why'", 2, "no mode matches"),
         ("modes = ['aggregate-ra']", 1, "did you mean aggregates-ra?"),
-        ("modes = []", 1, "a list such as"),
+        ("modes = []", 1, "no mode and no expectation"),
         ("expect.answer_sets = true", 1, "a whole number"),
         ("timeout = nan", 1, "seconds"),
         ("project = ['p']", 1, "NAME/ARITY"),
@@ -96,8 +100,8 @@ def test_a_bad_case_file_names_its_line(case, write, plan, text, line, words):
     case("a", CHOICE)
     write("suite/a/case.toml", text)
     (batch,) = plan()
-    assert batch.problem.startswith(f"suite/a/case.toml:{line}: ")
-    assert words in batch.problem
+    assert str(batch.problem).startswith(f"suite/a/case.toml:{line}: ")
+    assert words in str(batch.problem)
 
 
 def test_a_bad_project_file_stops_the_run(case, write, plan):

@@ -5,6 +5,8 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
+from newground.checking.horizons import at_horizon, has_horizons, last_horizon
+from newground.checking.incremental import is_incremental
 from newground.checking.judge import Judge
 from newground.checking.pitfalls import require_values
 from newground.checking.sides import Side
@@ -21,10 +23,11 @@ from newground.syntax import aspif
 from newground.syntax.aspif import GroundRule
 from newground.syntax.dependencies import Dependencies
 from newground.syntax.names import Names
-from newground.syntax.program import Constant, Defined, Opaque, Program, join, printed
+from newground.syntax.program import Constant, Defined, Opaque, Part, Program, header, join, printed
 from newground.syntax.rules import (
     Literal,
     Signature,
+    compare,
     defined_predicates,
     predicates_in,
     with_prefix,
@@ -55,17 +58,19 @@ class _Subject:
     """It has a method for each key under `[expect]`."""
 
     def __init__(self, judge: Judge) -> None:
-        self._comparison = replace(
-            judge.comparison, project=None, costs="best", externals="declared"
-        )
-        side = judge.left()
-        if (
-            side.program.shown
-            or side.program.has_externals
-            or judge.comparison != replace(self._comparison, externals=judge.comparison.externals)
-        ):
-            side = Side(side.program, self._comparison)
-        self._side = side
+        program, comparison = judge.program, judge.comparison
+        self._horizons = None
+        if has_horizons(program, program, comparison):
+            self._horizons = last_horizon(program, comparison)
+            comparison = at_horizon(comparison, self._horizons[0])
+            program = with_constants(program, comparison.constants)
+        self._program = program
+        self._comparison = replace(comparison, project=None, costs="best", externals="declared")
+        is_alike = comparison.project is None and comparison.costs != "ignore"
+        if is_alike and not program.has_externals and not self._horizons:
+            side = self._side = judge.left()
+        else:
+            side = self._side = Side(program, self._comparison, horizons=self._horizons)
         self._ground = side.project(tuple(sorted(side.signatures)))
         self._listing = judge.memory.listing(self._ground)
 
@@ -146,18 +151,26 @@ class _Subject:
 
     def properties(self, file: Program) -> Iterator[str]:
         """One solver call looks for an answer set in which any of the constraints is violated."""
-        program = self._side.program
+        program = self._program
         prefix = Names(program.text + file.text).prefix
         file = taken_apart(with_constants(file, self._comparison.constants, define=False))
         helpers = _helpers(file, self._side.signatures)
         watched = [(r, s) for s in file.statements for r in s.rules if r.head is None]
         monitor = Monitor(f"{prefix}violated", watched)
         rules = [*(rule for rule in file.rules if rule.head), *monitor.rules]
-        private = (printed(with_prefix(rule, f"{prefix}own_", helpers)) for rule in rules)
+        rules = [with_prefix(rule, f"{prefix}own_", helpers) for rule in rules]
+        private = list(map(printed, rules))
+        if self._horizons and is_incremental(program, self._comparison):
+            # In the base part they would be grounded before the steps, and see none of them.
+            last = compare(constant("__t"), "=", constant(self._horizons[0]))
+            private = [header(Part("check", ("__t",)))]
+            private += (printed(rule._replace(body=(*rule.body, last))) for rule in rules)
         whole = join(file.only(Constant), program).extended(private)
         require_values(whole)
         wanted = (Signature(monitor.name, 2),)
-        ground = Side(whole, self._comparison, wanted=wanted).project(wanted)
+        ground = Side(whole, self._comparison, wanted=wanted, horizons=self._horizons).project(
+            wanted
+        )
         none = [] if ground.facts else [tuple(-atom for atom in ground.atoms.values())]
         if (found := _answer_set(ground, *none)) is not None:
             violation = monitor.violation(min(parse_term(s.decode()) for s in found | ground.facts))

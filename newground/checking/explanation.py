@@ -39,7 +39,9 @@ def explain(judgement: Judgement, comparison: Comparison) -> tuple[list[str], st
             lines += _nearest(difference.visible, grounds[other], names[other])
             is_reduced = comparison.costs == "optimal"
             ground = (judgement.grounds if is_reduced else grounds)[other]
-            reason, location = _reason(difference.visible, judgement.sides[other].program, ground)
+            reason, location = _reason(
+                difference.visible, judgement.sides[other].in_one_part, ground
+            )
             lines += [f"{names[other]} {reason}"] * bool(reason)
     return lines, location
 

@@ -36,10 +36,16 @@ class Judgement(NamedTuple):
 class Judge:
     """Holds the left program, which is grounded and solved once for all right sides."""
 
-    def __init__(self, left: Program, comparison: Comparison, context: object = None) -> None:
+    def __init__(
+        self,
+        left: Program,
+        comparison: Comparison,
+        context: object = None,
+        horizons: range | None = None,
+    ) -> None:
         self.program = with_constants(left, comparison.constants)
         self.comparison = comparison
-        self._context = context
+        self.context, self._horizons = context, horizons
         self._sides: dict[bool, Side] = {}
         self.memory = Memory()
 
@@ -50,7 +56,7 @@ class Judge:
 
     def _side(self, program: Program, as_shown: bool) -> Side:
         wanted = named_predicates(self.program, self.comparison)
-        return Side(program, self.comparison, as_shown, wanted, self._context)
+        return Side(program, self.comparison, as_shown, wanted, self.context, self._horizons)
 
     def compare(
         self,
@@ -82,6 +88,8 @@ class Judge:
         )
         if isinstance(verdict, Unknown):
             raise Undecided(verdict.reason)
+        if self._horizons and self._horizons[1:]:  # answer sets of several horizons were counted
+            verdict = replace(verdict, counts=(None, None))
         result = result_of(verdict, grounds, comparison, names)
         result = replace(result, projection=projection.labels)
         result = result.with_warnings([*sides[0].warnings, *projection.warnings])

@@ -3,6 +3,7 @@
 import shlex
 from bisect import bisect_left
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import accumulate
 
 from newground.checking.judge import Judgement, projected
@@ -16,9 +17,9 @@ from newground.syntax.rules import Signature
 
 
 def parting(
-    judgement: Judgement, pair: Pair, comparison: Comparison, seconds: float | None
-) -> Iterator[str]:
-    """Lines that follow the explanation of a difference. Each comparison gets the `seconds`."""
+    lines: list[str], judgement: Judgement, pair: Pair, comparison: Comparison, seconds: float
+) -> Iterator[list[str]]:
+    """The lines of an explanation, with more each time. Each comparison gets the `seconds`."""
     left, right = judgement.sides
     is_chosen = comparison.project is not None or left.program.shown is not None
     if is_chosen or judgement.projection.predicates is None or comparison.relation == "optimum":
@@ -39,20 +40,22 @@ def parting(
 
     common = (pair.left.given | pair.right.given) & left.program.given & right.program.given
     gone = sorted(pair.left.given - right.program.given)
-    try:
+    with suppress(Undecided):
         if gone and common:
-            yield f"{pair.right.name} does not define {listed(list(map(str, gone)))}"
             option = f"--project {shlex.quote(','.join(map(str, sorted(common))))}"
-            yield f"to compare only the predicates that both define: {option}"
+            lines = [
+                *lines,
+                f"{pair.right.name} does not define {listed(list(map(str, gone)))}",
+                f"to compare only the predicates that both define: {option}",
+            ]
+            yield [*lines, "whether they agree on those was not decided in time"]
             if not differ(sorted(common)):
-                yield "on those, the programs agree"
+                yield [*lines, "on those, the programs agree"]
                 return
-            yield "on those, the programs differ too"
+            yield (lines := [*lines, "on those, the programs differ too"])
         order = common if gone else set(judgement.projection.predicates)
-        groups = Dependencies([*left.program.written_rules]).in_order(order)
+        groups = Dependencies(left.program.written_rules).in_order(order)
         if len(order) > 1 and not differ([]):
-            prefixes = list(accumulate(groups))
-            first = bisect_left(prefixes, True, hi=len(groups) - 1, key=differ)
-            yield f"the sides first part at {listed(list(map(str, groups[first])))}"
-    except Undecided:
-        yield "there was no time to find where the sides first part"
+            first = bisect_left(list(accumulate(groups)), True, hi=len(groups) - 1, key=differ)
+            line = f"the sides first part at {listed(list(map(str, groups[first])))}"
+            yield [*lines, line] if gone else [lines[0], line, *lines[1:]]

@@ -39,7 +39,7 @@ def read_pair(
     extras = read(*common, name="common", after=given, timeout=timeout)
     shared = Program(files=given.files + extras.files)
     first, second = (
-        read(*sources[1:], *sources[:1], name=name, after=shared, timeout=timeout)
+        read(*sources[1:], *sources[:1] or [""], name=name, after=shared, timeout=timeout)
         for sources, name in ((left, "left"), (right, "right"))
     )
     if shared.files or (first.files and second.files):
@@ -89,13 +89,14 @@ def _shows_only_facts(pair: Pair) -> bool:
     return True
 
 
-def require_values(program: Program) -> None:
+def require_values(program: Program, but: str | None = None) -> None:
     """clingo takes such a constant for a name. Then it drops the rule, or the bound never binds."""
     for name, place in without_value(program).items():
-        raise NewgroundError(
-            f"{place}: the constant {name} has no value, but a number is needed here; "
-            f"set it with -c {name}=3"
-        )
+        if name != but:
+            raise NewgroundError(
+                f"{place}: the constant {name} has no value, but a number is needed here; "
+                f"set it with -c {name}=3"
+            )
 
 
 def assessed(judgement: Judgement, pair: Pair, comparison: Comparison) -> Result:
@@ -161,5 +162,7 @@ def _idle_constants(left: Program, right: Program, comparison: Comparison) -> It
         constant = parse_constant(text).value
         assert isinstance(constant, Constant)
         in_parts = {term.name for term in subterms(list(map(parse_atom, comparison.parts)))}
+        if constant.name in ("imin", "imax", "istop"):  # clingo's incremental mode reads these
+            continue
         if not any(constant.name in names for names in (in_parts, left.names, right.names)):
             yield f"-c {text}: neither program uses the constant {constant.name}"

@@ -7,12 +7,15 @@ from functools import cached_property
 from itertools import chain
 
 from newground.checking.externals import with_externals
+from newground.checking.incremental import STEP_PARTS, at_horizons, is_incremental, with_query
 from newground.equivalence import Ground
 from newground.errors import NewgroundError
 from newground.options import Comparison
 from newground.solver.grounding import NO_THEORY, check_safety, ground
-from newground.solver.parts import instances_of
+from newground.solver.parsing import parse, with_constants
+from newground.solver.parts import inline_parts, instances_of
 from newground.solver.scripts import Scripting
+from newground.solver.steps import ground_steps
 from newground.solver.symbols import signature_of
 from newground.syntax import aspif
 from newground.syntax.aspif import GroundRule
@@ -35,18 +38,47 @@ class Side:
         as_shown: bool = False,
         wanted: Sequence[Signature] | None = None,
         context: object = None,
+        horizons: range | None = None,
     ) -> None:
-        """With `as_shown`, its own `#show` says what is visible. No more than `wanted` will be."""
-        self.program = program
-        self._comparison = comparison
+        """With `as_shown`, its own `#show` says what is visible. No more than `wanted` will be.
+
+        An incremental program is grounded up to any one of the `horizons`.
+        """
+        horizons = horizons if is_incremental(program, comparison) else None
+        self.program = program = with_query(program) if horizons else program
+        self._comparison, self._horizons = comparison, horizons
         self._as_shown = as_shown and not program.is_aspif
         self._grounds: dict[Predicates | None, Ground] = {}
+        self._step_inputs: list[int] = []
         named = _with_names(program, as_shown, program.shown if as_shown else wanted)
         scripting = Scripting(comparison.allow_scripts, context)
-        self._grounded = ground(named, instances_of(comparison.parts, program), scripting)
+        parts = instances_of(comparison.parts, program, STEP_PARTS if horizons else ())
+        if horizons:
+            steps = ground_steps(named, horizons[-1], parts, scripting)
+            self._grounded, self._step_inputs = at_horizons(steps, horizons[0], program.name)
+        else:
+            self._grounded = ground(named, parts, scripting)
         if aspif.has(self._grounded.aspif, aspif.THEORY):
             rules = (r for r in program.written_rules if Theory in map(type, (r.head, *r.body)))
             raise NewgroundError(f"{next((r.place for r in rules), program.name)}: {NO_THEORY}")
+
+    @property
+    def in_one_part(self) -> Program:
+        """With all that was grounded written into the base part."""
+        last = self._horizons[-1] if self._horizons else None
+        steps = (
+            [] if last is None else [f"check(0..{last})", *([f"step(1..{last})"] if last else [])]
+        )
+        return inline_parts(self.program, [*self._comparison.parts, *steps])
+
+    @property
+    def replayable(self) -> Program:
+        """For plain clingo, which then stops at the horizon."""
+        if not self._horizons:
+            return self.program
+        steps = [f"{name}={self._horizons[-1] + 1}" for name in ("imin", "imax")]
+        program = with_constants(self.program, [] if "imax" in self.program.names else steps)
+        return program.extended(parse("#include <incmode>.").statements)
 
     @cached_property
     def signatures(self) -> set[Signature]:
@@ -89,7 +121,7 @@ class Side:
     def _filter(self, wanted: set[Signature]) -> Callable[[bytes], bool] | None:
         if self.program.is_aspif:
             return lambda symbol: signature_of(symbol) in wanted
-        if self.signatures <= wanted:
+        if self.signatures <= wanted and not self._step_inputs:
             return None
         # Mostly the name alone tells.
         arities = Counter(signature.name for signature in self.signatures)
@@ -131,8 +163,11 @@ class Side:
             Ground(
                 statements, size, frozenset(facts), atoms, objective, outputs.atoms, outputs.facts
             ),
-            list(aspif.statements(directives, aspif.EXTERNAL)),
-            self._comparison.externals == "all",
+            [
+                *aspif.statements(directives, aspif.EXTERNAL),
+                *((x, aspif.FREE) for x in self._step_inputs),
+            ],
+            self._comparison.externals == "all" or bool(self._step_inputs),
             self.program.name,
         )
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from newground.solver.grounding import atoms_of
-from newground.solver.parsing import taken_apart
+from newground.solver.parsing import on_one_line, taken_apart
 from newground.solver.symbols import Symbol
 from newground.syntax.names import Names
 from newground.syntax.program import Constant, Opaque, Program, Statement, printed
@@ -51,8 +51,7 @@ class Monitor:
         rule, statement = self._watched[index.number]
         pairs = zip(_values(rule).arguments, values.arguments, strict=True)
         binding = ", ".join(f"{variable}={value}" for variable, value in pairs)
-        is_plain = len(statement.rules) == 1 and "%" not in statement.text
-        text = " ".join(map(str.strip, str(statement).split("\n"))) if is_plain else str(rule)
+        text = on_one_line(statement.text) if len(statement.rules) == 1 else str(rule)
         return Violation(rule.place, text, binding)
 
 

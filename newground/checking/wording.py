@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 
+from newground.checking.incremental import HORIZON
 from newground.equivalence import Ground, Proved, Refuted
 from newground.equivalence.ground import INPUT, Cost
 from newground.options import Comparison
@@ -43,7 +44,7 @@ def result_of(
         side.facts or len(side.atoms) > len(side.inputs) for side in grounds
     )
     lines = [_agreement(verdict, comparison, names, has_atoms, has_costs)]
-    if verdict.is_satisfiable is not False and (inputs := grounds[0].inputs):
+    if verdict.is_satisfiable is not False and (inputs := _externals(grounds[0])):
         lines[0] += f", under each assignment of {counted(len(inputs), 'external')}"
     if verdict.is_satisfiable is None:
         lines.append("no answer set was seen, so satisfiability is unknown")
@@ -86,7 +87,7 @@ def _agreement(
             claim += f"; both have {optimum}" if has_costs else "; satisfiability is kept"
         return claim
     if (count := verdict.counts[0]) is None:
-        return f"the same {kind}s{costs}, by proof"
+        return f"the same {kind}s{costs}" + (", by proof" if verdict.engine == "prove" else "")
     return f"the same {count:,} {kind}s{costs}" if count > 1 else f"the same single {kind}{costs}"
 
 
@@ -101,6 +102,10 @@ def _difference(verdict: Refuted, names: tuple[str, str]) -> str:
         left, right = map(_cost, verdict.costs)
         return f"an answer set costs {left} in {names[0]} and {right} in {names[1]}"
     return f"{owner} has an answer set that {other} lacks"
+
+
+def _externals(ground: Ground) -> list[bytes]:
+    return [symbol for symbol in ground.inputs if not symbol.startswith(INPUT + HORIZON)]
 
 
 def _cost(cost: Cost | None) -> str:

@@ -142,6 +142,12 @@ comparison_options = together(
     ),
     grounding_options,
     option(
+        "--steps N|A..B|p/1",
+        "The horizons at which to compare an incremental side; p/1 takes the instance's greatest.",
+        GROUNDING,
+    ),
+    option("--horizon NAME", "Set this constant of a single-shot side to the horizon.", GROUNDING),
+    option(
         "--engine auto|enumerate|prove",
         "Race both engines (the default), list the answer sets, or prove without listing them.",
         LIMITS,

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from newground.checking.horizons import compare_at_horizons, has_horizons
 from newground.checking.judge import Judge, Judgement
 from newground.checking.pitfalls import Pair, assessed, effective_instance, require_values
 from newground.equivalence import Refuted
@@ -152,12 +153,18 @@ class _Run:
     def judge(self, judge: Judge, right: Program, names: tuple[str, str]) -> Judgement:
         self.hand_out(judge.program, right)
         try:
-            judgement = judge.compare(right, names, self.session.emit)
+            judgement = (
+                compare_at_horizons
+                if has_horizons(judge.program, right, self.comparison)
+                else Judge.compare
+            )(judge, right, names, self.session.emit)
         except NewgroundError:
             self.hand_out(judge.program, right, has_failed=True)
             raise
         if self.check.keep:
-            self.hand_out(*(judgement.projection.written_into(s.program) for s in judgement.sides))
+            self.hand_out(
+                *(judgement.projection.written_into(s.replayable) for s in judgement.sides)
+            )
         elif not judgement.result:
             self.hand_out(judge.program, right, has_failed=True)
         return judgement
@@ -177,9 +184,8 @@ class _Run:
         result = replace(result, explanation=lines, location=location)
         self.session.emit(result)
         self.session.emit(Deadline(seconds))
-        for line in parting(judgement, pair, self.comparison, seconds / 2) if pair else ():
-            lines.append(line)
-            self.session.emit(result)
+        for more in parting(lines, judgement, pair, self.comparison, seconds / 2) if pair else ():
+            self.session.emit(result := replace(result, explanation=more))
         return result
 
 
@@ -189,8 +195,8 @@ _REWRITTEN = "the original", "the rewriting"
 def _check_pair(pair: Pair, run: _Run) -> Result:
     instance, constants = effective_instance(pair), run.comparison.constants
     left, right = (with_constants(join(instance, side), constants) for side in pair[:2])
-    require_values(left)
-    require_values(right)
+    for side in (left, right):
+        require_values(side, but=run.comparison.horizon)
     judge = Judge(left, run.comparison, run.session.context)
     judgement = run.judge(judge, right, (pair.left.name, pair.right.name))
     return run.explained(assessed(judgement, pair, run.comparison), judgement, pair)

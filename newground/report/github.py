@@ -55,7 +55,7 @@ def _escape(text: str, special: str) -> str:
 def _place(result: Result) -> tuple[str | None, str | None]:
     """A line of generated text or of another revision is put down to the file under test."""
     match = re.fullmatch(r"([^<-].*):(\d+)", result.location or "", re.DOTALL)
-    is_revision = match and ":" in match[1] and not os.path.lexists(match[1])
+    is_revision = match and result.source and ":" in match[1] and not os.path.lexists(match[1])
     file, line = match.groups() if match and not is_revision else (result.source, "1")
     if file is None:
         return None, None

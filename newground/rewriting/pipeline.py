@@ -136,7 +136,7 @@ class Rewriter:
     def aspif(self, rewriting: Rewriting) -> bytes:
         """gringo's own header promises further steps."""
         statements = self._ground(rewriting.program).partition(b"\n")[2]
-        return f"asp 1 0 0\n10 Rewritten by newground. {_GROUND}\n".encode() + statements
+        return b"asp 1 0 0\n" + statements
 
     def _ground(self, program: Program) -> bytes:
         return ground(program, instances_of(self._parts, program), self._scripting).aspif

@@ -73,15 +73,17 @@ def atoms_of(program: Program, name: str | None = None) -> list[Symbol]:
 
 
 class Grounder:
-    """One program in one `Control`, whose output goes to a file instead of a solver."""
+    """One program in one `Control`, whose output goes to a file, or else to its solver."""
 
     def __init__(
-        self, program: Program, output: str = os.devnull, functions: Functions | None = None
+        self, program: Program, output: str | None = os.devnull, functions: Functions | None = None
     ) -> None:
         self._messages = _Messages(program)
         self._functions = functions
-        self.control = clingo.Control(logger=self._messages, message_limit=_MAX_MESSAGES)
-        self.control.register_backend(BackendType.Aspif, output, replace=True)
+        options = [] if output else ["--eq=0", "--opt-mode=ignore"]
+        self.control = clingo.Control(options, self._messages, _MAX_MESSAGES)
+        if output:
+            self.control.register_backend(BackendType.Aspif, output, replace=True)
         with self._messages.translated():
             if program.is_aspif:
                 load_aspif(self.control, _one_step(program.statements[0]))
@@ -102,6 +104,10 @@ class Grounder:
         """Of the atoms so far. For all of them, gringo does the counting."""
         atoms = self.control.symbolic_atoms
         return sum(1 for _ in atoms.by_signature(*signature)) if signature else len(atoms)
+
+    def solve(self) -> bool:
+        with self._messages.translated():
+            return bool(self.control.solve().satisfiable)
 
     def finish(self, output: IO[bytes]) -> Grounded:
         """End the step, and read what it has added to the file."""
@@ -173,7 +179,7 @@ class _Messages:
             return self._bad_symbol
         message = _ASPIF_PLACE.sub(self._place, _PLACE.sub(self._place, message))
         message = re.sub(r"\[#inc_\w+(?:\(.*?\))?\];?|#void| (?:error|info):", "", message)
-        message = re.sub(r"#(?:P|X|Anon)\d+", "_", message)  # gringo's own variables
+        message = re.sub(r"#(?:P|X|Anon|Inc)\d+", "_", message)  # gringo's own variables
         return re.sub(r"\s*\n\s*", " ", message.replace(":\n", ":\n ").strip())
 
     @property

@@ -68,6 +68,14 @@ def taken_apart(program: Program) -> Program:
     return program.having(statements)
 
 
+def on_one_line(statement: str) -> str:
+    """As it is written, without its comments and line breaks."""
+    data = _encode(statement)
+    for comment in reversed(_Parse(statement, GENERATED, [], []).comments):
+        data = data[: comment.start] + b"\n" + data[comment.end :]
+    return " ".join(filter(None, map(str.strip, data.decode().split("\n"))))
+
+
 def _aspif(text: str, name: str) -> Program:
     first_line = text.count("\n", 0, text.index("asp")) + 1
     text = text.strip() + "\n"

@@ -1,6 +1,6 @@
 """The `#program` parts that `--part` names."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from clingo import Symbol
 
@@ -17,6 +17,7 @@ from newground.syntax.program import (
     Statement,
     header,
     join,
+    printed,
 )
 from newground.syntax.rules import Signature
 from newground.syntax.terms import substitute, subterms
@@ -33,22 +34,30 @@ def other_parts(program: Program) -> dict[Signature, str]:
     return found
 
 
-def instances_of(parts: Sequence[str], program: Program) -> list[str]:
-    """Each instance of the parts, as `step(1)` of `step(1..n)`. None with rules may be left out."""
+def instances_of(
+    parts: Sequence[str], program: Program, stepwise: Collection[Signature] = ()
+) -> list[str]:
+    """Each instance of the parts, as `step(1)` of `step(1..n)`.
+
+    None with rules may be left out, except those that are grounded `stepwise`.
+    """
     for statement in program.blocks(Opaque.INCMODE):
         raise NewgroundError(
-            f"{statement.place}: incremental mode would not be run; remove "
-            "this line, and name the steps with --part, such as --part 'step(1..3)'"
+            f"{statement.place}: incremental mode runs only in `check` and `test`, and cannot be "
+            "grounded in full; remove this line, and name the steps, as with --part 'step(1..3)'"
         )
     symbols = _instances(parts, program)
+    if twice := set(map(_signature, symbols)).intersection(stepwise):
+        raise NewgroundError(f"--part names {min(twice)}, which --steps grounds; leave it out")
     named, present = set(map(_signature, symbols)), other_parts(program)
     for part, place in present.items():
-        if part not in named:
+        if part not in named and part not in stepwise:
             example = f"{part.name}({','.join(['1..3'] * part.arity)})" if part.arity else part.name
             strays = ", ".join(map(str, sorted(named - present.keys())))
             raise NewgroundError(
                 f"{place}: the part {part} would not be grounded; "
                 f"name it with --part, such as --part '{example}'"
+                + (", or name the horizons with --steps" if part.name in ("step", "check") else "")
                 + (f" (--part names {strays}, which has no rules here)" if strays else "")
             )
     return list(map(str, symbols))
@@ -106,9 +115,10 @@ def inline_parts(program: Program, parts: Sequence[str]) -> Program:
         ]
         if values and statement.is_grounded:
             for each in taken_apart(Program((statement,))).statements:
-                rules = [each.value.rule] if isinstance(each.value, Hint) else each.rules
-                text = "".join(f"{substitute(rule, own)}\n" for rule in rules for own in values)
-                statements += parse(text).statements
+                statements += (printed(substitute(r, own)) for r in each.rules for own in values)
+                if isinstance(each.value, Hint):
+                    hints = (substitute(each.value, own) for own in values)
+                    statements += (Statement(f"{hint.rule}\n", hint) for hint in hints)
         else:
             statements.append(header(BASE) if values and statement.value is part else statement)
     return program.having(statements)

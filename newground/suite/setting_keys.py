@@ -133,6 +133,11 @@ def _instances(value: Any, place: Place) -> Iterable[tuple[tuple[str, ...], Entr
     return reader(value, place)
 
 
+def _steps(value: Any, place: Place) -> Iterable[tuple[tuple[str, ...], Entry]]:
+    reader = _plain('a number, or a text such as "1..5"', _is_text, options.parse_steps)
+    return reader(str(value) if type(value) is int else value, place)
+
+
 _COMMAND_LINE_ONLY = ("allow_scripts", "rewriter", "scheduler")
 _FILE, _FILES = _plain("a file name in quotes", _is_text), _texts("more.lp")
 _EXPECTATIONS = {
@@ -156,6 +161,8 @@ _COMMON = {
     "costs": _name("costs", options.COSTS),
     "externals": _name("externals", options.EXTERNALS),
     "relation": _name("relation", options.RELATIONS),
+    "steps": _steps,
+    "horizon": _plain("a name in quotes", _is_text, lambda name: parse_constant(f"{name}=0")),
     "timeout": _plain(
         "a number of seconds above 0", lambda v: type(v) in (int, float) and 0 < v < inf
     ),

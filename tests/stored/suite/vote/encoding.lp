@@ -1,0 +1,2 @@
+% Who may vote.
+adult(X) :- age(X,A), A >= 18.

@@ -1,0 +1,1 @@
+age(ann,12). age(bob,40).
