@@ -90,9 +90,7 @@ def test_verdicts_agree_with_clingo_step_by_step(engine):
         result = check(left, right, steps=f"{start}..3", engine=engine, explain=False)
         verdicts[result.verdict] += 1
         if result.verdict == "error":
-            assert "is defined again" in result.message, seed
-            # After a conflict, clasp reads no more rules.
-            assert None in first + second or {} in first + second, seed
+            assert "redefinition" in result.message and None in first + second, seed
         elif result:
             assert first[start:] == second[start:] and None not in first, seed
             assert result.horizons == list(range(start, 4))
@@ -128,7 +126,7 @@ def test_the_horizon_comes_from_the_instance():
         ("{ a(1) }.", WALK, {"steps": 2, "horizon": "h"}, "no single-shot side uses"),
         (WALK, WALK, {"steps": 2, "parts": "step(1)"}, "leave it out"),
         (WALK, WALK + "#program other. b.", {"steps": 2}, "would not be grounded"),
-        (WALK, WALK + "done :- a(t).", {"steps": 2}, "done is defined again in step 2"),
+        (WALK, WALK + "done :- a(t).", {"steps": 2}, "redefinition of atom <'done'"),
         (WALK, WALK + "#external e(t). l(t) :- e(t). e(t-1) :- l(t-1).", {"steps": 2}, "loop"),
     ],
 )

@@ -12,6 +12,9 @@ from newground import check
 STRICT, LOOSE = "{ a; b }. :- a, b.", "{ a; b }."
 
 
+KEPT = "% Enough lines stay\n% for git to know the file\n% under another name.\n"
+
+
 @pytest.fixture
 def git(tmp_path):
     def git(*words):
@@ -68,14 +71,14 @@ def test_a_missing_revision_gets_advice(git, write, cli, tmp_path):
 
 
 def test_a_suite_points_into_its_repository(git, write, cli, case):
-    write("src/e.lp", f"{STRICT} :- a, shut. % long enough to be known again under another name")
+    write("src/e.lp", f"{STRICT} :- a, shut.\n{KEPT}")
     write("data/1.lp", "shut.")
     write("data/deep/2.lp", "#defined shut/0.")
     settings = "instances = ['../../data']\nexpect.in_some = ['b']\nencoding = '../../src/%s'"
     write("suite/c/case.toml", settings % "e.lp")
     git.commit()
     git("mv", "src/e.lp", "src/f.lp")
-    write("src/f.lp", f"{LOOSE} :- a, shut. % long enough to be known again under another name")
+    write("src/f.lp", f"{LOOSE} :- a, shut.\n{KEPT}")
     write("suite/c/case.toml", settings % "f.lp")
     case("new", LOOSE)
     run = cli("test", "--folder", "suite", "--base", "main", "--json", "-")

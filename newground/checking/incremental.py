@@ -18,8 +18,6 @@ from newground.syntax.rules import External, Signature
 STEP_PARTS = (Signature("step", 1), Signature("check", 1))
 HORIZON = b"#step"
 """Opens the name of an input that says whether a step is taken."""
-_ONE_HEAD = re.compile(rb"\n1 [01] 1 (\d+)")
-_SEVERAL_HEADS = re.compile(rb"\n1 [01] ([2-9]|\d\d+) ([^\n]*)")
 _DECLARATION = re.compile(rb"\n5 (\d+) [^\n]*")
 
 
@@ -32,7 +30,9 @@ def is_incremental(program: Program, comparison: Comparison) -> bool:
 
 def with_query(program: Program) -> Program:
     """As `#include <incmode>.` would have it."""
-    query = parse("#program check(__t). #external query(__t).")
+    # What a later step gives is no reason for a warning in an earlier one.
+    defined = "".join(f"#defined {signature}." for signature in sorted(program.given))
+    query = parse(f"{defined} #program check(__t). #external query(__t).")
     return program.without(lambda s: s.value is Opaque.INCMODE).extended(query.statements)
 
 
@@ -49,11 +49,12 @@ def at_horizons(steps: Sequence[Step], first: int, name: str) -> tuple[Grounded,
     statements apply. So one comparison covers all the horizons, and each rule once.
     """
     bodies = [_statements(step.added.aspif) for step in steps]
-    _require_modules(steps, bodies, name)
     last = steps[-1].added
     fresh = count(last.size + 1)
     active = {horizon: next(fresh) for horizon in range(first + 1, len(steps))}
     queries = {step.query for step in steps}
+    if not queries.issuperset(int(x) for body in bodies for x in _DECLARATION.findall(body)):
+        _refuse_loops_through_steps(bodies, name)
     pieces, inputs = [b"asp 1 0 0"], []
     for horizon, (step, body) in enumerate(zip(steps, bodies, strict=True)):
         body = _DECLARATION.sub(lambda match: b"" if int(match[1]) in queries else match[0], body)
@@ -114,29 +115,8 @@ def _guarded(statements: bytes, active: int, fresh: Iterator[int]) -> Iterator[b
             yield b"\n" + line
 
 
-def _require_modules(steps: Sequence[Step], bodies: Sequence[bytes], name: str) -> None:
-    """The steps add up to one program only if each defines atoms of its own, in no common loop."""
-
-    def refuse(atom: int, cause: str) -> NewgroundError:
-        atoms = aspif.outputs(b"".join(bodies)).atoms
-        symbol = next((s.decode() for s, number in atoms.items() if number == atom), "an atom")
-        return NewgroundError(f"{name}: {symbol} {cause}")
-
-    size, external, defined_later = 0, set[int](), set[int]()
-    for horizon, (step, body) in enumerate(zip(steps, bodies, strict=True)):
-        heads = set(map(int, _ONE_HEAD.findall(body)))
-        for length, rest in _SEVERAL_HEADS.findall(body):
-            heads.update(map(int, rest.split(None, int(length))[: int(length)]))
-        old = {atom for atom in heads if atom <= size} if min(heads, default=0) <= size else set()
-        if redefined := old - external:
-            cause = f"is defined again in step {horizon}, which clingo refuses"
-            raise refuse(min(redefined), cause)
-        defined_later |= old
-        external.update(map(int, _DECLARATION.findall(body)))
-        external -= {*heads, step.query}
-        size = step.added.size
-    if not defined_later:
-        return
+def _refuse_loops_through_steps(bodies: Sequence[bytes], name: str) -> None:
+    """An external that a later step defines can close a loop that clingo never checks."""
     edges: dict[int, list[int]] = {}
     step_of = {}
     for horizon, body in enumerate(bodies):
@@ -146,5 +126,9 @@ def _require_modules(steps: Sequence[Step], bodies: Sequence[bytes], name: str) 
                 step_of[atom] = horizon
     for loop in components(edges):
         if len({step_of[atom] for atom in loop}) > 1:
-            cause = "is on a positive loop through several steps, which clingo does not check"
-            raise refuse(min(defined_later.intersection(loop), default=loop[0]), cause)
+            atoms = aspif.outputs(b"".join(bodies)).atoms
+            symbols = (symbol.decode() for symbol, atom in atoms.items() if atom in loop)
+            raise NewgroundError(
+                f"{name}: {next(symbols, 'an atom')} is on a positive loop through several "
+                "steps, which clingo does not check"
+            )

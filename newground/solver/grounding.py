@@ -73,17 +73,24 @@ def atoms_of(program: Program, name: str | None = None) -> list[Symbol]:
 
 
 class Grounder:
-    """One program in one `Control`, whose output goes to a file, or else to its solver."""
+    """One program in one `Control`, whose output goes to a file.
+
+    With options for `solving`, it goes to a solver too.
+    """
 
     def __init__(
-        self, program: Program, output: str | None = os.devnull, functions: Functions | None = None
+        self,
+        program: Program,
+        output: str | None = os.devnull,
+        functions: Functions | None = None,
+        solving: Sequence[str] | None = None,
     ) -> None:
         self._messages = _Messages(program)
-        self._functions = functions
-        options = [] if output else ["--eq=0", "--opt-mode=ignore"]
+        self._functions, self._is_solving = functions, solving is not None
+        options = [] if solving is None else ["--eq=0", "--opt-mode=ignore", *solving]
         self.control = clingo.Control(options, self._messages, _MAX_MESSAGES)
         if output:
-            self.control.register_backend(BackendType.Aspif, output, replace=True)
+            self.control.register_backend(BackendType.Aspif, output, replace=solving is None)
         with self._messages.translated():
             if program.is_aspif:
                 load_aspif(self.control, _one_step(program.statements[0]))
@@ -115,8 +122,11 @@ class Grounder:
             with self.control.backend() as backend:
                 size = backend.add_atom()
             self.control.solve()
+        step = output.read()
+        if self._is_solving and self.control.is_conflicting:  # with no answer set now or ever, clingo writes no more
+            step = b"asp 1 0 0\n1 0 0 0 0\n0\n"
         # clingo does not report a failed write, and a part of a program must never be judged.
-        if not (step := output.read()).endswith(b"\n0\n") and step != b"0\n":
+        if not step.endswith(b"\n0\n") and step != b"0\n":
             raise MemoryError("the ground program does not fit into a temporary file")
         signatures = {
             Signature(name if positive else f"-{name}", arity)

@@ -36,12 +36,15 @@ def _ground_steps(
 ) -> list[Step]:
     steps = []
     with scratch_file() as file:
-        grounder = Grounder(program, path_of(file), Functions(program, scripting))
+        # Between steps, clingo needs its solver to forget the atoms that nothing has defined.
+        functions = Functions(program, scripting)
+        grounder = Grounder(program, path_of(file), functions, solving=["--solve-limit=0"])
         for step in range(horizon + 1):
             grounder.ground(_parts(step, parts))
             query = grounder.control.symbolic_atoms[Function("query", [Number(step)])]
             atom = query.literal if query is not None and query.is_external else None
             steps.append(Step(grounder.finish(file), atom))
+            grounder.control.release_external(Function("query", [Number(step)]))
     return steps
 
 
@@ -75,7 +78,7 @@ def _last_step(
 
 
 def _outcomes(program: Program, parts: Sequence[str], scripting: Scripting) -> Iterator[str]:
-    grounder = Grounder(program, None, Functions(program, scripting))
+    grounder = Grounder(program, None, Functions(program, scripting), solving=[])
     for step in count():
         grounder.ground(_parts(step, parts))
         grounder.control.assign_external(query := Function("query", [Number(step)]), True)
