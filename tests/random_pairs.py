@@ -287,6 +287,94 @@ MUTATIONS = (
 
 def ground_pair(left, right, visible, externals="declared"):
     """The two ground programs that a check of these texts would compare."""
-    shows = "".join(f"#show {name}/0." for name in visible)
+    shows = "".join(f"#show {name}/0. #show {name}/1." for name in visible)
     judge = Judge(from_text(left + shows), Comparison(externals=externals))
     return judge._ground(from_text(right + shows))[:2]
+
+
+class Block(Program):
+    """One step of a larger program. Its rules read its own atoms and those of the step before."""
+
+    def __init__(self, rng, step):
+        self.rng, self.externals, self.step = rng, {}, step
+        self.visible = (f"a({step})", f"b({step})")
+        self.hidden = [f"{name}({step})" for name in "xyz"]
+        self.spare = [f"{name}({step})" for name in "uvw"]
+        a, b, x, y, z = self.atoms()
+        self.rules = [Rule(rng.choice(((a,), (a,), (a, b), (a, x))), (), choice=True)]
+        self.rules += [Rule((head,), self.body(1)) for head in (b, x, y, z)]
+        self.rules += [self.rule() for _ in range(rng.randint(0, 1))]
+        if rng.random() < 0.5:
+            self.add_loop()
+        if rng.random() < 0.25:
+            self.rules += [self.weak_constraint() for _ in range(2)]
+
+    def literal(self):
+        step = max(self.step - self.rng.choice((0, 1, 1)), 1)
+        # Negation within a step would make most programs unsatisfiable.
+        names = "aabxyz" if (sign := self.rng.choice(("", "", "not "))) == "" else "a"
+        return f"{sign}{self.rng.choice(names if step == self.step else 'abxyz')}({step})"
+
+    def fresh(self):
+        return self.spare.pop() if self.spare else None
+
+
+def local_edit(seed):
+    """Like `random_pair`, for some steps of which one or two are edited."""
+    rng = Random(f"edit {seed}")
+    blocks = [Block(rng, step) for step in range(1, rng.randint(3, 5))]
+    left = "".join(map(str, blocks))
+    for changes in (MUTATIONS, MUTATIONS, TRANSFORMATIONS, TRANSFORMATIONS, (saturate, witness)):
+        if rng.random() < 0.6:
+            _change(rng.choice(blocks), changes)
+    if rng.random() < 0.3:
+        _change(rng.choice(blocks), MUTATIONS)
+    right = "".join(map(str, blocks))
+    match rng.randrange(6):
+        case 0:
+            right = re.sub(r"\b[xy]\(", lambda match: {"x(": "y(", "y(": "x("}[match[0]], right)
+        case 1:
+            right = re.sub(r"\b([xyz])\(", r"new_\1(", right)
+        case 2:
+            right = re.sub(r"\b([xyz])\(", r"\1(0,", right)
+    return left, right, ("a", "b")
+
+
+def _opposite(literal):
+    return literal[4:] if literal.count("not ") == 1 else "not " + literal.removeprefix("not not ")
+
+
+def saturate(block, rule):
+    """Add that one instance or another fails, as a saturation, whose form is sometimes spoilt."""
+    rng, step = block.rng, block.step
+    sat, ok, p, q, r, s = (f"{name}({step})" for name in ("sat", "ok", "p", "q", "r", "s"))
+    rules = [rule, Rule((p, q), ()), Rule((r, s), ()), Rule((), (f"not {sat}",))]
+    rules += [Rule((atom,), (sat,)) for atom in (p, q, r, s) if rng.random() < 0.97]
+    for body in rng.choice((((q, s),), ((q,), (s,)), ((p, s), (q, r)), ((ok, s), (q, r)))):
+        rules.append(Rule((sat,), body))
+    rules.append(Rule((ok,), (p, block.literal())))
+    for atom in rng.choices((p, q, r, s, ok), k=rng.randint(2, 3)):
+        literal = block.literal()
+        cases = [literal, _opposite(literal)][: rng.choice((1, 2, 2))]
+        rules += [Rule((sat,), (atom, case)) for case in cases]
+    if rng.random() < 0.15:
+        reader = rng.choice(((), block.head(1), (sat,)))
+        rules.append(Rule(reader, (rng.choice((ok, p, sat, f"not {ok}")), block.literal())))
+    return rules
+
+
+def witness(block, rule):
+    """Guess the body, and a witness for it. That is exact off a positive loop."""
+    if rule.choice or len(rule.head) != 1 or any(isinstance(x, Sum) for x in rule.body):
+        return None
+    guess, first, second = (f"{name}({block.step})" for name in ("guess", "w1", "w2"))
+    case = block.rng.choice(block.visible)
+    return [
+        Rule((guess,), (), choice=True),
+        Rule((first,), (guess, case), choice=True),
+        Rule((second,), (guess, f"not {case}"), choice=True),
+        Rule((), (guess, Sum(((1, first), (1, second)), "!=", 1))),
+        *(Rule((), (guess, _opposite(literal))) for literal in rule.body),
+        Rule(rule.head, (guess,)),
+        Rule((), (*rule.body, f"not {rule.head[0]}")),
+    ]

@@ -11,9 +11,7 @@ from random_pairs import random_pair
 from reference import best_costs
 
 import newground
-from newground.equivalence.proof import sweeping
 from newground.equivalence.proof.circuit import Circuit
-from newground.equivalence.proof.inclusion import Inclusion
 from newground.explore.generator import generate
 from newground.solver.solving import GaveUp
 
@@ -22,23 +20,6 @@ CHUNK = 250
 ENGINES = ("enumerate", "prove")
 
 
-@pytest.fixture(params=[0, 1, 2], ids=["as it comes", "induction", "merging"])
-def merging(request, monkeypatch):
-    """Small programs are never hard enough for the proof to try its remedies by itself."""
-    find = Inclusion._find
-
-    def give_up_first(self, *arguments):
-        self.attempts = vars(self).get("attempts", 0) + 1
-        if self.attempts <= request.param:
-            raise GaveUp
-        return find(self, *arguments)
-
-    monkeypatch.setattr(Inclusion, "_find", give_up_first)
-    if request.param:
-        monkeypatch.setattr(sweeping, "_delicate", lambda side: set(side.structure.defining))
-
-
-@pytest.mark.usefixtures("merging")
 @pytest.mark.parametrize("first", range(0, PAIRS, CHUNK))
 def test_engines_agree_with_the_definition(first):
     verdicts = []
@@ -61,7 +42,6 @@ def test_engines_agree_with_the_definition(first):
     assert min(map(verdicts.count, ("equivalent", "different"))) > CHUNK // 5
 
 
-@pytest.mark.usefixtures("merging")
 @pytest.mark.parametrize("first", range(0, PAIRS // 25, 20))
 def test_engines_agree_on_programs_with_variables(first):
     """The right side is a decoupled variant, which may lack a statement."""
@@ -86,7 +66,7 @@ def test_a_fault_in_the_proof_is_loud(engine, fault, monkeypatch):
     def broken(*_):
         raise fault
 
-    monkeypatch.setattr(Circuit, "all", broken)
+    monkeypatch.setattr(Circuit, "__init__", broken)
     with pytest.raises(fault):
         newground.check("{ a(1..99) }.", "{ a(1..99) }. :- a(1), a(2), 99 { a(X) }.", engine=engine)
 
@@ -143,8 +123,7 @@ def test_a_decoupled_edge_is_decided():
     assert newground.check(left, right, timeout=100)
 
 
-@pytest.mark.usefixtures("merging")
-def test_merging_loses_no_answer_set_with_an_atom_that_the_other_side_lacks():
+def test_the_proof_loses_no_answer_set_with_an_atom_that_the_other_side_lacks():
     # With `h` merged and `m` taken to be false, the sums are one node. They differ if `m` holds.
     left = """{ h; m }. :- h, not a. :- a, not h. t :- 2 { h; b; c; m }.
         :- m, not a. :- m, b. :- m, c."""

@@ -36,7 +36,7 @@ def holds(relation, left, right, optimal):
     }[relation]
 
 
-@pytest.mark.parametrize("engine", ["enumerate"])
+@pytest.mark.parametrize("engine", ["enumerate", "prove"])
 @pytest.mark.parametrize("relation", RELATIONS)
 def test_relations_agree_with_the_definition(relation, engine):
     outcomes = []

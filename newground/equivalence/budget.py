@@ -1,8 +1,12 @@
 """How a comparison spends its effort. No number here can change a verdict, only the time."""
 
 from dataclasses import dataclass
+from typing import Literal
 
 from newground.options import Engine
+
+Steps = tuple[Literal["definitions", "consequences", "constraints", "far constraints"], ...]
+"""The ways to widen a window."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -14,9 +18,12 @@ class Budget:
     tiny_bytes: int = 4096
     """Programs up to this size with few atoms are listed at once: a thread would cost more."""
     head_start: float = 0.06
-    """Seconds that one engine runs alone. Most small checks end within them."""
-    head_start_per_byte: float = 2e-7
-    """About half of what the proof needs only to read a program."""
+    """Seconds that enumeration runs alone. Most small checks end within them."""
+    head_start_per_byte: float = 3e-8
+    """About what clasp needs to load the left side and to find that it has few answer sets."""
+    solo: float = 0.3
+    solo_per_byte: float = 2e-6
+    """Seconds for which the local stages of the proof run alone. They rarely need as long."""
 
     first_batch: int = 1024
     """Answer sets in the first turn of a listing. A program with more is likely to have many."""
@@ -31,3 +38,62 @@ class Budget:
 
     vacuity_conflicts: int = 2000
     """For the look at whether a proved pair has any answer set, which only adds a warning."""
+    large_bytes: int = 500_000
+    """From this size on, loading a program into clasp is a large part of a check."""
+
+    unfoldings: int = 256
+    """The rules that one rule may be unfolded into. Real helpers have few bodies."""
+    colour_rounds: int = 16
+    """Of colour refinement. Atoms that are still alike then are paired in their order."""
+    saturation_instances: int = 200_000
+    """A larger saturation is left to clasp: it is likely a search problem in its own right."""
+
+    slots: int = 12
+    witnesses: int = 20_000
+    """A guess with more witness variables, or more ways to fill them, is no decoupled rule."""
+    helpers: int = 4
+    """How many helpers may lie between a guess and its constraints; gringo puts up to three."""
+
+    small_program: int = 150
+    """With fewer rules, one solver for the whole is quicker than a solver for each window."""
+    windows: tuple[Steps, ...] = (
+        (),
+        ("consequences",),
+        ("definitions",),
+        ("definitions", "consequences"),
+        ("constraints", "definitions"),
+        ("definitions", "definitions", "constraints"),
+        ("definitions", "constraints", "definitions", "far constraints", "definitions"),
+    )
+    """From cheap to dear. Beyond the last, a window is most of the program anyway."""
+    window_misses: int = 3
+    """After so many failures, the other obligations of the same rule are not tried in windows."""
+    window_conflicts: int = 1000
+    conflicts_per_goal: int = 30
+    """A local argument needs a few conflicts. One that needs more is put off."""
+    first_goals: int = 4
+    """The first batch is small, since it finds the width by failing."""
+    growth: int = 8
+    most_goals: int = 8192
+    """Batches grow while that makes each goal cheaper."""
+
+    wide_sum: int = 8
+    """From so many terms on, a solver is slow to see that two sums agree."""
+    odd_terms: int = 3
+    """Two sums that differ in so few terms are compared for each value of these."""
+    samples: int = 8
+    sample_window: Steps = ("definitions", "constraints")
+    """Answer sets of this window suggest which groups of terms are constant."""
+    cone_atoms: int = 200
+    """How far below an atom its relatives are looked for."""
+
+    plain_searches: int = 4
+    """The effort for just any answer set, as a multiple of that for one batch of obligations."""
+    postponed: int = 8
+    """Hard obligations in one round. Then the limit of conflicts doubles."""
+    doubts: int = 3
+    """How often in a row cut points or strategies are changed without a counterexample."""
+
+    report_seconds: float = 0.2
+    reported_rules: int = 20
+    """Progress is for people to read."""

@@ -1,7 +1,14 @@
-"""Run the engine that was asked for. `auto` gives one a head start, then races both."""
+"""Run the engine that was asked for.
+
+`auto` gives enumeration a short turn and the proof's local stages a longer one. Only then do both
+run side by side, since on a busy machine each halves the other's speed.
+"""
 
 import threading
+import time
 from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from math import inf
 from queue import Empty, SimpleQueue
@@ -9,8 +16,8 @@ from queue import Empty, SimpleQueue
 from newground.equivalence.budget import Budget
 from newground.equivalence.enumeration import Listing, enumerate_both
 from newground.equivalence.ground import Ground
-from newground.equivalence.verdicts import Progress, Unknown, Verdict
-from newground.solver.solving import Task
+from newground.equivalence.verdicts import SEARCHING, Progress, Proved, Unknown, Verdict
+from newground.solver.solving import GaveUp, Stopped, Task
 from newground.syntax.aspif import split_facts
 
 OUT_OF_TIME = Unknown("the time for the comparison ran out")
@@ -21,25 +28,14 @@ class Memory:
 
     def __init__(self) -> None:
         self._listing: Listing | None = None
+        self.templates: set[bytes] = set()
+        """The windows that the proof has refuted. They hold for any programs."""
 
     def listing(self, left: Ground) -> Listing:
         """What has been seen of this left side. Only the latest one is kept."""
         if self._listing is None or self._listing.ground is not left:
             self._listing = Listing(left, left)
         return self._listing
-
-
-def _prove(left: Ground, right: Ground, is_subset: bool, budget: Budget, task: Task) -> Verdict:
-    from newground.equivalence.proof import prove
-
-    return prove(left, right, is_subset, budget, task)
-
-
-def _is_tiny(ground: Ground, budget: Budget) -> bool:
-    """Whether its answer sets are sure to fit into the first batch."""
-    if len(ground.statements) > budget.tiny_bytes:
-        return False
-    return ground.size - len(split_facts(ground.statements)[0]) < budget.first_batch.bit_length()
 
 
 def decide(
@@ -54,53 +50,138 @@ def decide(
     listing = memory.listing(left)
     if budget.engine != "prove" and _is_tiny(left, budget) and _is_tiny(right, budget):
         return enumerate_both(listing, right, is_subset, budget, Task())
-    events: SimpleQueue[Verdict | BaseException | None] = SimpleQueue()
+    race = _Race(budget.seconds, on_progress)
+    enumeration = partial(enumerate_both, listing, right, is_subset, budget, on_many=race.wake)
 
-    def run(engine: Callable[[Task], Verdict], task: Task) -> None:
-        try:
-            events.put(engine(task))
-        except BaseException as error:
-            events.put(error)
+    def proof(task: Task) -> Verdict:
+        from newground.equivalence.proof import prove
 
-    size = 0 if left.is_same(right) else len(left.statements) + len(right.statements)
-    head_start = budget.head_start + budget.head_start_per_byte * size
-    on_many = partial(events.put, None)
-    enumeration = partial(enumerate_both, listing, right, is_subset, budget, on_many=on_many), inf
-    proof = (
-        partial(_prove, left, right, is_subset, budget),
-        head_start if budget.engine == "auto" else inf,
-    )
-    # Enumeration goes first, unless the left side is known to have many answer sets.
-    race: list[tuple[Callable[[Task], Verdict], float]]
-    race = [enumeration, proof] if listing.latest is None else [proof, enumeration]
-    waiting = (
-        race if budget.engine == "auto" else [proof if budget.engine == "prove" else enumeration]
-    )
-    chances = len(waiting)
-    running: dict[threading.Thread, Task] = {}
+        verdict = prove(left, right, is_subset, budget, memory.templates, race.report, task)
+        if not isinstance(verdict, Proved) or verdict.is_satisfiable:
+            return verdict
+        if listing.seen and not is_subset:
+            return replace(verdict, is_satisfiable=True)
+        # Under `auto`, enumeration has had a look already.
+        if budget.engine == "prove" or len(right.statements) < budget.large_bytes:
+            # Users should hear of a pass that holds only because there is nothing to compare.
+            with suppress(GaveUp):
+                smaller = right if is_subset else min(left, right, key=lambda g: len(g.statements))
+                if smaller.solver(task).solve([], [], budget.vacuity_conflicts) is None:
+                    return Proved("prove", (None if is_subset else 0, 0), False)
+                return replace(verdict, is_satisfiable=True)
+        return verdict
+
     try:
-        while True:
-            if waiting:
-                engine, alone = waiting.pop(0)
-                task = Task(alone)
-                thread = threading.Thread(target=run, args=(engine, task), daemon=True)
-                try:
-                    thread.start()
-                except RuntimeError:  # no room for a stack
-                    raise MemoryError from None
-                running[thread] = task
+        if budget.engine == "auto":
+            return _auto(race, enumeration, proof, listing, right, budget)
+        race.start(proof if budget.engine == "prove" else enumeration)
+        return race.result()
+    finally:
+        race.end()
+
+
+def _is_tiny(ground: Ground, budget: Budget) -> bool:
+    """Whether its answer sets are sure to fit into the first batch."""
+    if len(ground.statements) > budget.tiny_bytes:
+        return False
+    return ground.size - len(split_facts(ground.statements)[0]) < budget.first_batch.bit_length()
+
+
+_Engine = Callable[[Task], Verdict]
+
+
+def _auto(
+    race: "_Race",
+    enumeration: _Engine,
+    proof: _Engine,
+    left: Listing,
+    right: Ground,
+    budget: Budget,
+) -> Verdict:
+    size = len(left.ground.statements) + len(right.statements)
+    first = None
+    if left.is_complete or left.latest is None:
+        first = race.start(enumeration)
+        head_start = budget.head_start + budget.head_start_per_byte * size
+        if verdict := race.wait(head_start):
+            return verdict
+        # With few answer sets on the left, only the right side's search is left to wait for.
+        if left.is_complete and (verdict := race.wait(head_start)):
+            return verdict
+    proving = race.start(proof)
+    if first is None or not left.is_complete:
+        if first:
+            first.stop()
+        verdict = race.wait(budget.solo + budget.solo_per_byte * size, until_stage=SEARCHING)
+        if verdict is OUT_OF_TIME or (verdict and not isinstance(verdict, Unknown)):
+            return verdict
+        race.join(first)
+        race.start(enumeration)
+    proving.share()
+    while isinstance(last := race.result(), Unknown) and last is not OUT_OF_TIME:
+        pass  # the proof has given up, and enumeration never does
+    return last
+
+
+class _Race:
+    """Engines in threads. A fault in one is raised in the thread that waits."""
+
+    def __init__(self, seconds: float | None, on_progress: Callable[[Progress], None]) -> None:
+        self._deadline = inf if seconds is None else time.perf_counter() + seconds
+        self._on_progress = on_progress
+        self._events: SimpleQueue[Verdict | Progress | BaseException | None] = SimpleQueue()
+        self._threads: dict[Task, threading.Thread] = {}
+        self.report = self._events.put
+        self.wake = partial(self._events.put, None)
+
+    def start(self, engine: _Engine) -> Task:
+        task = Task()
+
+        def run() -> None:
             try:
-                event = events.get(timeout=head_start if waiting else budget.seconds)
+                self._events.put(engine(task))
+            except Stopped:
+                pass
+            except BaseException as error:
+                self._events.put(error)
+
+        thread = threading.Thread(target=run, daemon=True)
+        try:
+            thread.start()
+        except RuntimeError:  # no room for a stack
+            raise MemoryError from None
+        self._threads[task] = thread
+        return task
+
+    def wait(self, seconds: float, until_stage: str | None = None) -> Verdict | None:
+        """None after so long; at that stage; or with no stage, when an engine asks for it."""
+        end = min(time.perf_counter() + seconds, self._deadline)
+        while (rest := end - time.perf_counter()) > 0:
+            try:
+                event = self._events.get(timeout=None if rest == inf else rest)
             except Empty:
-                if waiting:
-                    continue
-                return OUT_OF_TIME
+                break
             if isinstance(event, BaseException):
                 raise event
-            if event and not (isinstance(event, Unknown) and (chances := chances - 1)):
+            if isinstance(event, Progress):
+                self._on_progress(event)
+                if event.stage == until_stage:
+                    return None
+            elif event is not None or until_stage is None:
                 return event
-    finally:
-        for task in running.values():
+        return OUT_OF_TIME if end == self._deadline else None
+
+    def result(self) -> Verdict:
+        while (verdict := self.wait(inf)) is None:
+            pass
+        return verdict
+
+    def join(self, task: Task | None) -> None:
+        if task:
+            self._threads[task].join()
+
+    def end(self) -> None:
+        for task in self._threads:
             task.stop()
-        for thread in running:
+        for thread in self._threads.values():
             thread.join()

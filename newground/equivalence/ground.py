@@ -47,13 +47,7 @@ class Ground:
         return self.facts.union(symbol for symbol, atom in self.atoms.items() if atom in true_atoms)
 
     def cost(self, true_atoms: set[int]) -> Cost:
-        sums = {
-            priority: sum(
-                w for literal, w in pairs if (abs(literal) in true_atoms) == (literal > 0)
-            )
-            for priority, pairs in self.objective.items()
-        }
-        return {priority: total for priority, total in sums.items() if total}
+        return cost_of(self.objective, true_atoms)
 
     def is_same(self, other: "Ground") -> bool:
         """As after renaming variables or moving comments."""
@@ -89,6 +83,14 @@ class Oracle:
             return None
         model = self._solver.solve(assumptions, [*read, *self._cost_atoms])
         return None if model is None else (ground.cost(model), model)
+
+
+def cost_of(objective: dict[int, list[tuple[int, int]]], true_atoms: set[int]) -> Cost:
+    sums = {
+        priority: sum(w for literal, w in pairs if (abs(literal) in true_atoms) == (literal > 0))
+        for priority, pairs in objective.items()
+    }
+    return {priority: total for priority, total in sums.items() if total}
 
 
 def is_cheaper(first: Cost, second: Cost) -> bool:

@@ -6,6 +6,9 @@ from typing import NamedTuple
 from newground.equivalence.ground import Cost, Ground, Oracle, Visible, is_cheaper
 from newground.errors import NewgroundError
 
+SEARCHING = "whole program"
+"""The last stage of the proof, which may never end."""
+
 Counts = tuple[int | None, int | None]
 """The numbers of projected answer sets, where they were all seen."""
 

@@ -3,13 +3,13 @@
 import sys
 import threading
 import time
+import weakref
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from math import inf
 from typing import Any, Self
 
 import clingo
-from clingo import Backend, HeuristicType
 from clingo._internal import _ffi as ffi
 from clingo._internal import _handle_error
 from clingo._internal import _lib as lib
@@ -17,8 +17,6 @@ from clingo._internal import _lib as lib
 from newground.errors import NewgroundError
 from newground.syntax import aspif
 from newground.syntax.scratch import load_aspif
-
-__all__ = ["Backend", "GaveUp", "HeuristicType", "Overflow", "Solver", "Stopped", "Task"]
 
 
 class GaveUp(Exception):
@@ -62,24 +60,29 @@ class Task:
 
     _TURN = 0.02
 
-    def __init__(self, share_after: float = inf) -> None:
-        """After `share_after` seconds, the task takes turns with the other engine."""
+    def __init__(self) -> None:
         self._stopped = threading.Event()
-        self._controls: list[clingo.Control] = []
-        self._turn_ends = self._alone_until = time.perf_counter() + share_after
+        self._controls: list[weakref.ref[clingo.Control]] = []
+        self._turn_ends = inf
+
+    def share(self) -> None:
+        """From now on, take turns with the other engine."""
+        self._turn_ends = 0.0
 
     def watch(self, control: clingo.Control) -> None:
-        self._controls.append(control)
+        self._controls = [*(each for each in self._controls if each()), weakref.ref(control)]
         self.pace()
 
     def stop(self) -> None:
         self._stopped.set()
-        for control in self._controls:
-            control.interrupt()
+        for reference in self._controls:
+            if control := reference():
+                control.interrupt()
 
     def start_turn(self) -> None:
         """Call this after work that left the interpreter to others."""
-        self._turn_ends = max(time.perf_counter() + self._TURN, self._alone_until)
+        if self._turn_ends < inf:
+            self._turn_ends = time.perf_counter() + self._TURN
 
     def pace(self) -> None:
         """Call this often from Python loops: they would otherwise starve the rival's thread."""
@@ -169,25 +172,34 @@ class Solver:
         self._control = clingo.Control([*options, "--eq=0"], logger=lambda *_: None)
         self._task = task or Task()
         self._limit: int | None = None
+        self._is_random = False
         self._task.watch(self._control)
         # Mentioning the last atom makes all before it known, and false unless they have rules.
         last = aspif.line(aspif.RULE, 0, 0, 0, 2, size, -size)
         with _typed_overflow():
             load_aspif(self._control, b"".join([b"asp 1 0 0", last, statements, b"\n0\n"]))
 
-    @contextmanager
-    def backend(self) -> Iterator[Backend]:
-        """Add rules for new atoms, and constraints."""
+    def add(self, statements: bytes, size: int) -> None:
+        """Constraints, and rules and heuristics for the new atoms up to `size`."""
         with _typed_overflow(), self._control.backend() as backend:
-            yield backend
+            backend.add_rule([], [size, -size])
+            for rule in aspif.rules(statements):
+                if rule.weights is None:
+                    backend.add_rule(rule.head, rule.body, rule.is_choice)
+                else:
+                    pairs = list(zip(rule.body, rule.weights, strict=True))
+                    backend.add_weight_rule(rule.head, rule.bound, pairs, rule.is_choice)
+            for kind, atom, bias, priority, _, *body in aspif.statements(
+                statements, aspif.HEURISTIC
+            ):
+                backend.add_heuristic(atom, clingo.HeuristicType(kind), bias, priority, body)
 
-    @contextmanager
-    def random_signs(self) -> Iterator[None]:
-        """Find answer sets that differ widely from each other. clasp's seed is fixed."""
-        configuration: Any = self._control.configuration.solver
-        usual, configuration.sign_def = configuration.sign_def, "rnd"
-        yield
-        configuration.sign_def = usual
+    def set_random_signs(self, is_random: bool) -> None:
+        """For answer sets that differ widely from each other. clasp's seed is fixed."""
+        if is_random != self._is_random:
+            self._is_random = is_random
+            configuration: Any = self._control.configuration.solver
+            configuration.sign_def = "rnd" if is_random else "asp"
 
     def solve(
         self, assumptions: Sequence[int], read: Iterable[int], conflicts: int | None = None

@@ -1,5 +1,6 @@
 """The statements of a ground program in clingo's intermediate format."""
 
+import json
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
@@ -11,6 +12,7 @@ FREE, TRUE, FALSE, RELEASE = range(4)
 MAX_SUM = 2**31 - 2
 """What the weights of one rule may add up to."""
 
+_CHUNK = 1 << 17
 _OUTPUT = re.compile(rb"\n4 (\d+) ([^\n]*)")
 _SYMBOL = rb'\n4 \d++ ((?:[^ \n"]++|"(?:[^"\\\n]++|\\.)*+")++)'
 _FACT = re.compile(_SYMBOL + rb" 0")
@@ -36,6 +38,17 @@ def rules(aspif: bytes) -> Iterator[GroundRule]:
         else:
             body, weights = numbers[end + 3 :: 2], numbers[end + 4 :: 2]
             yield GroundRule(numbers[0] == 1, numbers[2:end], body, weights, numbers[end + 1])
+
+
+def rows(aspif: bytes) -> Iterator[list[list[int]]]:
+    """The numbers of each statement, in chunks. No parser of numbers is faster than JSON's."""
+    start = 0
+    while start < len(aspif):
+        end = aspif.find(b"\n", start + _CHUNK)
+        end = len(aspif) if end < 0 else end
+        text = aspif[start + 1 : end].replace(b" ", b",").replace(b"\n", b"],[")
+        yield json.loads(b"[[%b]]" % text)
+        start = end
 
 
 def split_facts(aspif: bytes) -> tuple[set[int], bytes]:

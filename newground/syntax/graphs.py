@@ -1,4 +1,4 @@
-"""The two graph questions that programs raise: what is on a cycle, and what can be reached."""
+"""The graph questions that programs raise: what is on a cycle, and what can be reached."""
 
 from collections.abc import Container, Hashable, Iterable, Mapping
 from typing import TypeVar
@@ -18,6 +18,15 @@ def components(edges: Mapping[T, Iterable[T]]) -> list[list[T]]:
         [(index[a], index[b]) for a, targets in edges.items() for b in targets if b in index]
     )
     return [[nodes[i] for i in group] for group in rustworkx.strongly_connected_components(graph)]
+
+
+def cycles(edges: list[tuple[int, int]]) -> list[list[int]]:
+    """The strongly connected components that have a cycle. Nodes are small numbers."""
+    graph: rustworkx.PyDiGraph[None, None] = rustworkx.PyDiGraph()
+    graph.extend_from_edge_list(edges)
+    groups = rustworkx.strongly_connected_components(graph)
+    looped = {source for source, target in edges if source == target}
+    return [group for group in groups if len(group) > 1 or group[0] in looped]
 
 
 def reachable(

@@ -1,211 +1,352 @@
-"""Search one program for an answer set that the other lacks, or has only at a higher cost."""
+"""One attempt to show that each answer set of the source is one of the target, at no higher cost.
 
-from collections import deque
-from collections.abc import Generator, Iterator, Mapping
+This is the cascade: obligations, windows, sums, and for what is left, the whole program.
+"""
+
+from collections import defaultdict, deque
+from collections.abc import Generator, Iterable, Iterator
+from contextlib import suppress
+from dataclasses import replace
 from functools import cached_property
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar, cast
 
-from newground.equivalence.ground import Oracle, Visible, is_cheaper
-from newground.equivalence.proof.circuit import FALSE, TRUE
-from newground.equivalence.proof.costs import Costs
-from newground.equivalence.proof.encoding import Encoding
-from newground.equivalence.proof.induction import Induction, is_loop
-from newground.equivalence.proof.needs import needed_atoms
-from newground.equivalence.proof.sides import Group, Side
-from newground.equivalence.proof.sweeping import sweep
+from newground.equivalence.budget import Budget
+from newground.equivalence.ground import Visible, cost_of, is_cheaper
+from newground.equivalence.proof import sums
+from newground.equivalence.proof.circuit import Circuit, linear
+from newground.equivalence.proof.miter import Miter
+from newground.equivalence.proof.obligations import Condition, Obligation, Obligations
+from newground.equivalence.proof.pairing import Label, predicate
+from newground.equivalence.proof.rules import FALSE, TRUE, Body, atoms_read
+from newground.equivalence.proof.strategies import Strategies
 from newground.equivalence.proof.valuation import Valuation
+from newground.equivalence.proof.windows import Premises, Window, refute
+from newground.equivalence.verdicts import SEARCHING, Unproved
 from newground.errors import NewgroundError
 from newground.solver.solving import GaveUp, Task
+from newground.syntax.graphs import components
 
-_FIRST_BATCH = 32
-_FIRST_CONFLICTS = 1000
+_COST = Condition("cost")
+T = TypeVar("T")
 
 
-class _Question(NamedTuple):
-    """Can this node hold while the group fails under all of its later strategies?"""
+class Witness(NamedTuple):
+    visible: Visible
+    """Without the facts that both sides have."""
 
-    node: int
-    group: Group
-    whole: int | None = None
-    """The failure of a loop that this is one case of."""
+
+class WrongCuts(NamedTuple):
+    """The target has an answer set of the source, but only with other values for these."""
+
+    labels: frozenset[Label]
+
+
+Outcome = Witness | WrongCuts | None
+"""None if the inclusion is proved."""
 
 
 class Inclusion:
-    """`source` proposes answer sets, and the circuit says when `target` rejects them."""
+    def __init__(
+        self,
+        miter: Miter,
+        source: int,
+        is_minimal: bool,
+        same_cost: bool,
+        budget: Budget,
+        task: Task,
+        templates: set[bytes],
+    ) -> None:
+        """With `same_cost`, a lower cost in the target is a difference too."""
+        self._miter, self._index, self._same_cost, self._budget = miter, source, same_cost, budget
+        self._obligations = own = Obligations(miter, source, task)
+        self._source, self._target, self._circuit = own.source, own.target, own.circuit
+        self.strategies = Strategies(own.circuit, own.target, own.layers, is_minimal, budget)
+        boundary = miter.visible.keys() | miter.cuts.keys()
+        self._premises = Premises(own.source, own.circuit, boundary, budget, task, templates)
+        self._pending: dict[object, list[Obligation]] = {}
+        """By the predicates in their rules, so that those of one source rule stay together."""
+        self._failing: dict[int, int] = {}
+        """For a group, the node that says that it fails under each strategy that was learnt."""
+        self._learnt: dict[tuple[int, frozenset[int]], Valuation] = {}
+        self.stage, self.done, self.total = "windows", 0, 0
+        self.has_answer_set = False
+        self._has_hard_goals = not budget.small_program
 
-    def __init__(self, source: Side, target: Side, task: Task) -> None:
-        self._source, self._target, self._task = source, target, task
-        self._circuit = source.circuit
-        # What the source's own conditions rule out needs no proof.
-        self._never = {FALSE, *self._circuit.disjuncts(source.failures)}
-        self._source_values, self._values = source.values, target.values
-        self._strategies: set[tuple[Group, frozenset[int]]] = set()
-        self._later_failures: dict[Group, int] = {}
-        self._mismatches = {self._circuit.input(): literal for literal in source.mismatches}
-        self._costs = Costs(source, target)
-        self._is_hard = False
-        self.is_satisfiable: bool | None = None
+    def run(self) -> Generator[None, None, Outcome]:
+        """Yields between steps."""
+        self._sort(self._obligations.local(self.strategies.values))
+        yield from self._match_sums(is_thorough=False)
+        yield from self._in_windows()
+        self.stage = "sums"
+        if self._source.objective or self._target.objective:
+            differences = self._cost_differences(self.strategies.values)
+            blamed = tuple(atom for terms, _ in differences for atom in terms)
+            self._sort([Obligation((), _COST, self._index, (0, blamed))])
+            if len(blamed) >= self._budget.wide_sum:
+                differences = yield from _quiet(sums.reduce(self._premises, differences))
+            node = self._cost_failure(differences)
+            (cost,) = self._pending.pop(_COST)
+            self.total -= 1
+            self._sort([cost._replace(literals=(node,))] if node != FALSE else [])
+            yield from self._in_windows([_COST] if node != FALSE else [])
+        if self._has_hard_goals and (yield from self._match_sums(is_thorough=True)):
+            yield from self._in_windows()
+        if not self._pending:
+            return None
+        self.stage = SEARCHING
+        yield
+        return (yield from self._in_whole_program())
 
-    @cached_property
-    def _encoding(self) -> Encoding:
-        encoding = Encoding(self._source, self._task)
-        for node, literal in self._mismatches.items():
-            encoding.bind(node, literal)
-        return encoding
+    def _match_sums(self, is_thorough: bool) -> Generator[None, None, bool]:
+        if not self._circuit.has_sum_of(self._budget.wide_sum):
+            return False
+        goals = [each.literals for own in self._pending.values() for each in own]
+        return (yield from _quiet(sums.match(self._premises, goals, is_thorough)))
 
-    @cached_property
-    def _induction(self) -> Induction:
-        return Induction(self._source, self._target, self._encoding)
+    def _sort(self, obligations: Iterable[Obligation]) -> None:
+        predicates = [_Predicates(side.names) for side in self._miter.sides]
+        for each in obligations:
+            of, (head, body) = predicates[each.side].__getitem__, each.rule
+            shape = (
+                _COST
+                if each.condition is _COST
+                else (each.side, of(head), frozenset(map(of, body)))
+            )
+            self._pending.setdefault(shape, []).append(each)
+            self.total += 1
 
-    @cached_property
-    def _oracle(self) -> Oracle:
-        return Oracle(self._target.ground, self._task)
-
-    def search(self) -> Generator[None, None, Visible | None]:
-        """Return a projected answer set that shows the difference. Yields between steps."""
-        questions, postponed = deque(self._first_questions()), deque[_Question]()
-        size, conflicts = _FIRST_BATCH, _FIRST_CONFLICTS
-        remedies = deque(self._simplify(only_loops) for only_loops in (True, False))
-        while questions or postponed:
-            if postponed and remedies:
-                if (yield from remedies.popleft()):
-                    questions, postponed = deque(self._first_questions()), deque()
-                continue
-            if not questions:
-                questions += postponed
-                postponed.clear()
-                conflicts *= 4
-            batch = [questions.popleft() for _ in range(min(size, len(questions)))]
-            nodes = [self._circuit.all([q.node, self._later_failures[q.group]]) for q in batch]
+    def _in_windows(self, shapes: list[object] | None = None) -> Iterator[None]:
+        if len(self._source.common) + len(self._source.own) < self._budget.small_program:
+            return
+        for shape in list(self._pending) if shapes is None else shapes:
+            own, done = self._pending[shape], self.done
+            search = refute(self._premises, list(dict.fromkeys(each.literals for each in own)))
             try:
-                found = self._find(nodes, conflicts)
-            except GaveUp:
-                # What is hard now often follows from the answers to the other questions.
-                if len(batch) > _FIRST_BATCH:
-                    questions.extendleft(reversed(batch))
-                else:
-                    postponed += batch
-                size = max(len(batch) // 4, 1)
-                # Where two loops take different steps, the whole failure is easier than its cases.
-                if (whole := batch[0].whole) and self._encoding.refutes([whole], 4 * conflicts):
-                    self._never.add(whole)
-                    questions, postponed = (
-                        deque(q for q in each if q.whole != whole)
-                        for each in (questions, postponed)
-                    )
-            else:
-                if found is None:
-                    size = 2 * len(batch)
-                    self._never.update(nodes)
-                else:
-                    true_nodes, model = found
-                    questions.extendleft(reversed(batch))
-                    failing = [
-                        q.group for q, n in zip(batch, nodes, strict=True) if n in true_nodes
-                    ]
-                    if (visible := self._consult(model, failing)) is not None:
-                        return visible
+                while True:
+                    self.done += next(search)
+                    yield
+            except StopIteration as end:
+                left = set(end.value.goals)
+                self._has_hard_goals |= end.value.are_hard
+            self._pending[shape] = [each for each in own if each.literals in left]
+            self.done = done + len(own) - len(self._pending[shape])
+            if not left:
+                del self._pending[shape]
+
+    def _cost_differences(self, values: Valuation) -> list[sums.Difference]:
+        """The target's cost less the source's, from the lowest priority up."""
+        ours, theirs = self._source.objective, self._target.objective
+        return [
+            linear(
+                [(values[x], weight) for x, weight in theirs.get(priority, ())]
+                + [(x, -weight) for x, weight in ours.get(priority, ())]
+            )
+            for priority in sorted(ours.keys() | theirs.keys())
+        ]
+
+    def _cost_failure(self, differences: list[sums.Difference]) -> int:
+        negated = [({a: -w for a, w in terms.items()}, -rest) for terms, rest in differences]
+        signs = [differences, negated] if self._same_cost else [differences]
+        return self._circuit.any([sums.exceeds(self._circuit, each) for each in signs])
+
+    def _in_whole_program(self) -> Generator[None, None, Outcome]:
+        """Counterexample-guided refinement. What is hard now often follows from other answers."""
+        budget, whole = self._budget, Window(self._premises, (), None)
+        queue = deque(each for own in self._pending.values() for each in own)
+        read = [*self._miter.shared, *self._source.cost_atoms]
+        size, conflicts = budget.first_goals, budget.window_conflicts
+        while queue:
             yield
+            # An answer set of any kind is often a witness, and far easier to find.
+            with suppress(GaveUp):
+                if not self.has_answer_set and budget.plain_searches:
+                    if (model := whole.solve((), read, budget.plain_searches * conflicts)) is None:
+                        return None
+                    if isinstance(outcome := self._check_candidate(model, []), Witness):
+                        return outcome
+            postponed: list[Obligation] = []
+            while queue and len(postponed) < budget.postponed:
+                yield
+                batch = [queue.popleft() for _ in range(min(size, len(queue)))]
+                goals = [(*each.literals, self._failing_node(each)) for each in batch]
+                try:
+                    model = whole.find(goals, read, conflicts)
+                except GaveUp:
+                    if len(batch) > budget.first_goals:
+                        queue.extendleft(reversed(batch))
+                    else:
+                        postponed += batch
+                    size = max(len(batch) // 4, 1)
+                    continue
+                if model is None:
+                    whole.exclude(goals)
+                    self._settle(batch)
+                    size = min(2 * len(batch), budget.most_goals)
+                    continue
+                queue.extendleft(reversed(batch))
+                failing = [
+                    b for b, goal in zip(batch, goals, strict=True) if model.issuperset(goal)
+                ]
+                if outcome := self._check_candidate(model, failing):
+                    return outcome
+            queue += postponed
+            conflicts *= 2
         return None
 
-    def _simplify(self, only_loops: bool) -> Generator[None, None, bool]:
-        """Do what pays only for hard questions, and say whether the questions have changed."""
-        source, target, encoding = self._source, self._target, self._encoding
-        conditions = zip(target.structure.conditions, target.failures, strict=True)
-        is_new = only_loops and any(is_loop(c) and n not in self._never for c, n in conditions)
-        self._is_hard = True
-        with encoding.varied():
-            merged = yield from sweep(source, target, encoding, self._induction, only_loops)
-        is_new |= self._adopt(*merged)
-        return (yield from self._costs.find_sums(*merged, encoding)) or is_new
+    def _settle(self, refuted: list[Obligation]) -> None:
+        self.done += len(refuted)
+        gone = set(map(id, refuted))
+        rest = (
+            (shape, [x for x in own if id(x) not in gone]) for shape, own in self._pending.items()
+        )
+        self._pending = {shape: own for shape, own in rest if own}
 
-    def _adopt(self, source_values: Valuation, values: Valuation) -> bool:
-        """Whether these values, which equal the old ones in each of its answer sets, are new."""
-        is_new = values is not self._values
-        if source_values is not self._source_values:
-            is_new = True
-            old = self._source_values
-            self._encoding.equate(
-                (node, atom)
-                for atom, node in source_values.items()
-                if atom > 0 and node != old[atom] and self._circuit.is_opaque(node)
+    def _failing_node(self, obligation: Obligation) -> int:
+        return (
+            self._failing.get(self._group_of[obligation.condition], TRUE) if self._failing else TRUE
+        )
+
+    @cached_property
+    def _oracle(self) -> Window:
+        circuit = Circuit(self._miter.fresh, self._target.defining)
+        window = Window(
+            replace(self._premises, side=self._target, circuit=circuit, lemmas={}), (), None
+        )
+        window.optimiser(self._target.objective)
+        return window
+
+    def _check_candidate(self, model: set[int], failing: list[Obligation]) -> Outcome:
+        """Put an answer set to the target. If that has it too, learn why the proof did not see it."""
+        self.has_answer_set = True
+        miter, layers = self._miter, self._obligations.layers
+        cost = cost_of(self._source.objective, model)
+        read = [*miter.cuts, *layers.choices, *layers.negated, *self._target.cost_atoms]
+
+        def answer_set(agreeing: Iterable[int]) -> set[int] | None:
+            found = self._oracle.solve([a if a in model else -a for a in agreeing], read, None)
+            if found is None:
+                return None
+            theirs = cost_of(self._target.objective, found)
+            return (
+                None if is_cheaper(cost, theirs) or (self._same_cost and cost != theirs) else found
             )
-            failures = map(source_values.failure, self._source.structure.conditions)
-            self._never.update(self._circuit.disjuncts(failures))
-        self._source_values, self._values = source_values, values
-        return is_new
 
-    def _find(self, nodes: list[int], conflicts: int) -> tuple[set[int], set[int]] | None:
-        ground = self._source.ground
-        atoms = [*ground.atoms.values(), *ground.cost_atoms]
-        return self._encoding.find(nodes, nodes, atoms, conflicts)
+        if (theirs := answer_set(miter.visible)) is None:
+            return Witness(frozenset(s for atom, s in miter.visible.items() if atom in model))
+        differing = {label for a, label in miter.cuts.items() if (a in model) != (a in theirs)}
+        if failing and differing and (theirs := answer_set([*miter.visible, *miter.cuts])) is None:
+            return WrongCuts(frozenset(differing & self._blamed(failing) or differing))
+        for group in dict.fromkeys(self._group_of[each.condition] for each in failing):
+            self._learn(group, theirs)
+        return None
 
-    def _first_questions(self) -> Iterator[_Question]:
-        source, target = self._source.ground, self._target.ground
-        self._strategies.clear()
-        self._later_failures = dict.fromkeys(self._target.groups, TRUE)
-        fixed = self._target.groups[0]
-        if any(a.facts - b.facts - b.atoms.keys() for a, b in ((source, target), (target, source))):
-            yield _Question(TRUE, fixed)
-        yield from (_Question(node, fixed) for node in self._mismatches)
-        for group in self._target.groups:
-            self._task.pace()
-            values = self._first_values(group)
-            conditions = group.conditions.values() if self._is_hard else ()
-            loops = {values.failure(loop): loop for loop in filter(is_loop, conditions)}
-            for node in self._possible(group, values):
-                if node in loops:
-                    cases = self._induction.cases(loops[node], node, values)
-                    yield from (_Question(x, group, node) for x in cases if x not in self._never)
-                else:
-                    yield _Question(node, group)
-
-    def _first_values(self, group: Group) -> Valuation:
-        """The first strategy copies the source's atoms of the same name, if there are any."""
-        target = self._target
-        if target.namesakes.issuperset(group.open_atoms):
-            return self._values
-        if target.namesakes.isdisjoint(group.open_atoms):
-            needed = needed_atoms(self._circuit, target.structure, group, self._values)
-            return self._follow(group, needed)
-        values = Valuation(self._circuit, target.structure, self._values)
-        for layer in group.layers:
-            values.derive(
-                layer._replace(atoms=[a for a in layer.atoms if a not in target.namesakes])
+    def _learn(self, group: int, model: set[int]) -> None:
+        """From now on, the group must also fail with its guesses as they are in this model."""
+        circuit, obligations = self._circuit, self._obligations
+        conditions, atoms = self._groups[group]
+        chosen = frozenset(model.intersection(atoms))
+        if (group, chosen) in self._learnt:
+            raise NewgroundError(
+                "the proof and clasp disagree on an answer set, which is a fault in newground or "
+                "in clingo; use --engine enumerate"
             )
-        return values
+        values = self.strategies.values
+        if atoms:
+            values = Valuation(
+                circuit, obligations.layers, lambda a: TRUE if a in chosen else FALSE
+            )
+        self._learnt[group, chosen] = values
+        ways = [
+            circuit.all(nodes)
+            for condition in conditions
+            if condition is not _COST
+            for nodes in obligations.failures(condition, values)
+        ]
+        if _COST in conditions:
+            ways.append(self._cost_failure(self._cost_differences(values)))
+        self._failing[group] = circuit.all([self._failing.get(group, TRUE), circuit.any(ways)])
 
-    def _follow(self, group: Group, strategy: Mapping[int, int]) -> Valuation:
-        values = Valuation(self._circuit, self._target.structure, self._values)
-        for layer in group.layers:
-            values.derive(layer, strategy)
-        return values
+    @cached_property
+    def _groups(self) -> list[tuple[list[Condition], list[int]]]:
+        """Conditions that open atoms link, and these atoms. Groups can be met independently."""
+        obligations, layers = self._obligations, self._obligations.layers
+        links: dict[int | Condition, list[int | Condition]] = defaultdict(list)
+        reads: list[tuple[int | Condition, list[int]]] = [(a, layers.reads[a]) for a in layers.open]
+        reads += ((each, obligations.atoms_of(each)) for each in [*obligations.conditions, _COST])
+        for node, atoms in reads:
+            links[node] += (linked := layers.open.intersection(atoms))
+            for atom in linked:
+                links[atom].append(node)
+        return [
+            (
+                [x for x in group if isinstance(x, Condition)],
+                [x for x in group if isinstance(x, int)],
+            )
+            for group in components(links)
+        ]
 
-    def _possible(self, group: Group, values: Valuation) -> list[int]:
-        """The ways in which the group may fail under these values."""
-        failures = map(values.failure, group.conditions.values())
-        if values is self._target.values:
-            failures = map(self._target.failures.__getitem__, group.conditions)
-        costlier = [self._costs.costlier(self._source_values, values)] if group.has_cost else []
-        return [n for n in self._circuit.disjuncts([*failures, *costlier]) if n not in self._never]
+    @cached_property
+    def _group_of(self) -> dict[Condition, int]:
+        return {each: i for i, (conditions, _) in enumerate(self._groups) for each in conditions}
 
-    def _consult(self, model: set[int], failing: list[Group]) -> Visible | None:
-        """Put a candidate to the target. If it is no witness, learn how the target did it."""
-        self.is_satisfiable = True
-        source = self._source.ground
-        visible = source.visible(model)
-        answer = self._oracle.ask(visible, self._target.open_atoms)
-        if answer is None or is_cheaper(source.cost(model), answer[0]):
-            return visible
-        for group in dict.fromkeys(failing):
-            chosen = frozenset(answer[1].intersection(group.open_atoms))
-            if (group, chosen) in self._strategies:
-                raise NewgroundError(
-                    "the proof and clasp disagree on an answer set; use --engine enumerate"
+    def suspects(self) -> frozenset[Label]:
+        """The cut points that may be what keeps the open obligations from being refuted."""
+        return frozenset(self._blamed([own[0] for own in self._pending.values()]))
+
+    def _blamed(self, obligations: list[Obligation]) -> set[Label]:
+        """Those in the heads of their rules, or else the guesses in the bodies."""
+        cuts, defining = self._miter.cuts, self._target.defining
+        if heads := {cuts[a] for each in obligations if (a := abs(each.rule[0])) in cuts}:
+            return heads
+        atoms = (a for each in obligations for a in self._named_atoms(each.side, each.rule[1]))
+        return {cuts[a] for a in atoms if a in cuts and any(h < 0 for h, _ in defining.get(a, ()))}
+
+    def _named_atoms(self, index: int, body: Body) -> list[int]:
+        side, queue = self._miter.sides[index], list(dict.fromkeys(map(abs, body)))
+        for atom in queue:
+            if atom not in side.names and len(queue) < self._budget.cone_atoms:
+                queue += set(atoms_read(side.defining.get(atom, ()))).difference(queue)
+        return [atom for atom in queue if atom in side.names and atom != TRUE]
+
+    def unproved(self) -> Iterator[tuple[int, Unproved]]:
+        """For each kind of open obligation, its side and one of its rules."""
+        for own in self._pending.values():
+            _, condition, index, (head, body) = own[0]
+            for side in (0, 1) if condition is _COST else (index,):
+                names = self._miter.sides[side].names
+                if condition is _COST:
+                    body = tuple(sorted(self._miter.sides[side].cost_atoms))[
+                        : self._budget.cone_atoms
+                    ]
+                elif not body:
+                    body = tuple(
+                        atoms_read(
+                            self._miter.sides[side].defining.get(abs(head), ()) if head else ()
+                        )
+                    )
+                one_each = {predicate(names[a]): names[a] for a in self._named_atoms(side, body)}
+                heads = [names[abs(head)]] if abs(head) in names else []
+                texts = (
+                    tuple(s.decode(errors="replace") for s in x) for x in (heads, one_each.values())
                 )
-            self._strategies.add((group, chosen))
-            ways = self._possible(group, self._follow(group, dict.fromkeys(chosen, TRUE)))
-            failure = self._circuit.any(ways)
-            self._later_failures[group] = self._circuit.all([self._later_failures[group], failure])
-            self._task.pace()
-        return None
+                yield side, Unproved(next(texts), next(texts), len(own), condition is _COST)
+
+
+class _Predicates(dict[int, object]):
+    def __init__(self, names: dict[int, bytes]) -> None:
+        super().__init__()
+        self._names = names
+
+    def __missing__(self, literal: int) -> object:
+        self[literal] = literal > 0, predicate(self._names.get(abs(literal), b""))
+        return self[literal]
+
+
+def _quiet(steps: Generator[int, None, T]) -> Generator[None, None, T]:
+    """The same steps, without their counts."""
+    try:
+        while True:
+            next(steps)
+            yield
+    except StopIteration as end:
+        return cast(T, end.value)

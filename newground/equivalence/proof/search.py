@@ -1,54 +1,245 @@
-"""Prove both inclusions, in turns, so that a hard one cannot hide an easy difference."""
+"""Run the attempts at both inclusions in turns, so that a hard one cannot hide an easy result."""
 
+import gc
 import time
+from collections.abc import Callable, Generator, Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from itertools import islice
+from typing import NamedTuple
 
 from newground.equivalence.budget import Budget
 from newground.equivalence.ground import Ground
-from newground.equivalence.proof.circuit import Circuit
-from newground.equivalence.proof.inclusion import Inclusion
-from newground.equivalence.proof.sides import Side
-from newground.equivalence.verdicts import Proved, Unknown, Verdict, confirm
-from newground.solver.solving import GaveUp, Overflow, Task
+from newground.equivalence.proof.inclusion import Inclusion, Outcome, Witness, WrongCuts
+from newground.equivalence.proof.miter import Miter
+from newground.equivalence.proof.pairing import Label
+from newground.equivalence.proof.rules import by_head
+from newground.equivalence.proof.valuation import Layers
+from newground.equivalence.verdicts import (
+    SEARCHING,
+    Progress,
+    Proved,
+    Unknown,
+    Unproved,
+    Verdict,
+    confirm,
+)
+from newground.solver.solving import Overflow, Task
+from newground.syntax import aspif
+from newground.syntax.aspif import GroundRule
 
 
-def prove(left: Ground, right: Ground, is_subset: bool, budget: Budget, task: Task) -> Verdict:
-    if is_subset:
-        return Unknown("the proof decides only equality; use --engine enumerate")
+@contextmanager
+def _no_collection() -> Iterator[None]:
+    """Python's collector would walk the rules again and again, and find nothing."""
+    was_enabled = gc.isenabled()
+    gc.disable()
     try:
-        return _prove(left, right, budget, task)
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+@_no_collection()
+def prove(
+    left: Ground,
+    right: Ground,
+    is_subset: bool,
+    budget: Budget,
+    templates: set[bytes],
+    on_progress: Callable[[Progress], None],
+    task: Task,
+) -> Verdict:
+    """With `is_subset`, the left side may have more answer sets."""
+    if left.is_same(right):
+        return Proved("prove")
+    try:
+        on_progress(Progress("cancelling"))
+        search = _Search(left, right, budget, templates, on_progress, task)
+        has_costs = is_subset and bool(left.objective or right.objective)
+        same_cost = has_costs and search.are_costs_visible()
+        witness = search.run([1] if is_subset else [0, 1], same_cost)
+        if witness is None and has_costs and not same_cost:
+            # It is left to show that the left side has none of these answer sets for less.
+            both = _intersection(right, left)
+            witness = _Search(both, right, budget, templates, lambda _: None, task).run([0], False)
     except Overflow:
         return Unknown(
             "the proof exceeds clasp's range with sums beyond 32 bits; use --engine enumerate"
         )
+    if witness is None:
+        return Proved("prove", is_satisfiable=search.has_answer_set or None)
+    visible = witness.visible | (left.facts & right.facts)
+    if has_costs and not same_cost and search.is_included[1]:
+        visible |= right.facts
+    return confirm("prove", visible, left, right)
 
 
-def _inclusions(left: Ground, right: Ground, task: Task) -> list[Inclusion]:
-    circuit = Circuit()
-    first, second = Side(left, circuit, task), Side(right, circuit, task)
-    first.evaluate(second)
-    second.evaluate(first)
-    return [Inclusion(first, second, task), Inclusion(second, first, task)]
+class _Plan(NamedTuple):
+    source: int
+    demoted: frozenset[Label] = frozenset()
+    is_minimal: bool = False
 
 
-def _prove(left: Ground, right: Ground, budget: Budget, task: Task) -> Verdict:
-    inclusions = [] if left.is_same(right) else _inclusions(left, right, task)
-    spent = {inclusion.search(): 0.0 for inclusion in inclusions}
-    while spent:
-        search = min(spent, key=spent.__getitem__)
-        start = time.perf_counter()
-        try:
-            next(search)
-            spent[search] += time.perf_counter() - start
-        except StopIteration as end:
-            if end.value is not None:
-                return confirm("prove", end.value, left, right)
-            del spent[search]
+@dataclass
+class _Attempt:
+    doubts: int
+    """How many times on the way here a plan was changed on a mere suspicion."""
+    spent: float
+    steps: Generator[None, None, Outcome] | None = None
+    inclusion: Inclusion | None = None
+    has_alternatives: bool = False
 
-    # Users should hear of a pass that holds only because there is nothing to compare.
-    if not any(inclusion.is_satisfiable for inclusion in inclusions):
-        try:
-            if left.solver(task).solve([], [], budget.vacuity_conflicts) is None:
-                return Proved("prove", (0, 0), False)
-        except GaveUp:
-            return Proved("prove")
-    return Proved("prove", is_satisfiable=True)
+
+class _Search:
+    def __init__(
+        self,
+        left: Ground,
+        right: Ground,
+        budget: Budget,
+        templates: set[bytes],
+        on_progress: Callable[[Progress], None],
+        task: Task,
+    ) -> None:
+        self._grounds, self._budget, self._templates = (left, right), budget, templates
+        self._on_progress, self._task = on_progress, task
+        self._miters: dict[frozenset[Label], Miter] = {}
+        self._attempts: dict[_Plan, _Attempt] = {}
+        self._tried: set[_Plan] = set()
+        self._reported = (0.0, "")
+        self.is_included = [False, False]
+        self.has_answer_set = False
+
+    def _miter(self, demoted: frozenset[Label]) -> Miter:
+        if demoted not in self._miters:
+            self._miters[demoted] = Miter(*self._grounds, demoted, self._budget, self._task)
+        return self._miters[demoted]
+
+    def are_costs_visible(self) -> bool:
+        """Whether on both sides the visible atoms settle the cost."""
+        miter = self._miter(frozenset())
+        for side in miter.sides:
+            rules = (
+                r for r in (*side.common, *side.own) if r[0] and abs(r[0]) not in miter.visible
+            )
+            if not Layers(by_head(rules)).open.isdisjoint(side.cost_atoms):
+                return False
+        return True
+
+    def run(self, sources: list[int], same_cost: bool) -> Witness | None:
+        for source in sources:
+            self._add(_Plan(source), 0)
+        while self._attempts:
+            plan, attempt = min(self._attempts.items(), key=lambda item: item[1].spent)
+            start = time.perf_counter()
+            try:
+                self._step(plan, attempt, same_cost)
+            except StopIteration as end:
+                if isinstance(end.value, Witness):
+                    return end.value
+                self._end(plan, end.value)
+            inclusion = attempt.inclusion
+            assert inclusion is not None
+            self.has_answer_set |= inclusion.has_answer_set and plan.source == sources[-1]
+            is_searching = inclusion.stage == SEARCHING
+            attempt.spent += (time.perf_counter() - start) * (
+                4 if is_searching else 1
+            ) ** attempt.doubts
+            if is_searching and plan in self._attempts and not attempt.has_alternatives:
+                attempt.has_alternatives = True
+                if attempt.doubts < self._budget.doubts:
+                    if suspects := inclusion.suspects():
+                        self._add(
+                            plan._replace(demoted=plan.demoted | suspects), attempt.doubts + 1
+                        )
+                    if inclusion.strategies.has_maximised:
+                        self._add(plan._replace(is_minimal=True), attempt.doubts + 1)
+            self._report()
+        return None
+
+    def _step(self, plan: _Plan, attempt: _Attempt, same_cost: bool) -> None:
+        if attempt.steps is None:
+            miter, budget = self._miter(plan.demoted), self._budget
+            attempt.inclusion = Inclusion(
+                miter, plan.source, plan.is_minimal, same_cost, budget, self._task, self._templates
+            )
+            attempt.steps = attempt.inclusion.run()
+        next(attempt.steps)
+
+    def _add(self, plan: _Plan, doubts: int) -> None:
+        if plan not in self._tried:
+            self._tried.add(plan)
+            spent = min((each.spent for each in self._attempts.values()), default=0.0)
+            self._attempts[plan] = _Attempt(doubts, spent)
+        elif plan in self._attempts:
+            self._attempts[plan].doubts = min(self._attempts[plan].doubts, doubts)
+
+    def _end(self, plan: _Plan, outcome: WrongCuts | None) -> None:
+        """An attempt with wrong cut points always leaves one with fewer."""
+        attempt = self._attempts.pop(plan)
+        if outcome is None:
+            self.is_included[plan.source] = True
+            self._attempts = {p: a for p, a in self._attempts.items() if p.source != plan.source}
+        else:
+            self._add(plan._replace(demoted=plan.demoted | outcome.labels), attempt.doubts)
+        used = {each.demoted for each in self._attempts}
+        self._miters = {key: miter for key, miter in self._miters.items() if key in used}
+
+    def _report(self) -> None:
+        """The oldest attempt speaks for its direction: it is closest to the edit."""
+        oldest = {p.source: a.inclusion for p, a in reversed(self._attempts.items()) if a.inclusion}
+        if not oldest:
+            return
+        is_local = [
+            a.inclusion is None or a.inclusion.stage != SEARCHING for a in self._attempts.values()
+        ]
+        stages = [each.stage for each in oldest.values() if each.stage != SEARCHING]
+        stage = stages[0] if stages else "cut points" if any(is_local) else SEARCHING
+        now, state = time.perf_counter(), f"{stage == SEARCHING} {self.is_included}"
+        if now < self._reported[0] + self._budget.report_seconds and state == self._reported[1]:
+            return
+        self._reported = now, state
+        unproved: tuple[list[Unproved], list[Unproved]] = ([], [])
+        for inclusion in oldest.values():
+            for side, rules in islice(inclusion.unproved(), self._budget.reported_rules):
+                unproved[side].append(rules)
+        done, total = (
+            sum(x) for x in zip(*((i.done, i.total) for i in oldest.values()), strict=True)
+        )
+        included = self.is_included[0], self.is_included[1]
+        self._on_progress(
+            Progress(stage, done, total, included, (tuple(unproved[0]), tuple(unproved[1])))
+        )
+
+
+def _intersection(subset: Ground, superset: Ground) -> Ground:
+    """The answer sets of `subset`, with the costs that they have in `superset`."""
+
+    def moved(literals: Iterable[int]) -> tuple[int, ...]:
+        return tuple(x + subset.size if x > 0 else x - subset.size for x in literals)
+
+    rules = [
+        rule._replace(head=moved(rule.head), body=moved(rule.body))
+        for rule in aspif.rules(superset.statements)
+    ]
+    for symbol, atom in superset.atoms.items():
+        (copy,) = moved([atom])
+        if own := subset.atoms.get(symbol):
+            rules += [GroundRule(False, (), (own, -copy)), GroundRule(False, (), (-own, copy))]
+        else:
+            rules.append(GroundRule(False, (), (-copy if symbol in subset.facts else copy,)))
+    # The nodes of the two graphs are kept apart.
+    offset = 1 + max(
+        (max(e[:2]) for e in aspif.statements(subset.statements, aspif.EDGE)), default=0
+    )
+    edges = b"".join(
+        aspif.line(aspif.EDGE, source + offset, target + offset, length, *moved(condition))
+        for source, target, length, *condition in aspif.statements(superset.statements, aspif.EDGE)
+    )
+    both = subset.extended(rules, subset.size + superset.size)
+    objective = {
+        priority: [(moved([literal])[0], weight) for literal, weight in pairs]
+        for priority, pairs in superset.objective.items()
+    }
+    return replace(both, statements=both.statements + edges, objective=objective)

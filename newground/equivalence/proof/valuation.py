@@ -1,139 +1,120 @@
-"""A program's atoms as circuit nodes, and the nodes that say that it rejects those values."""
+"""The target's atoms as nodes over an answer set of the source."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Callable, Iterable
+from functools import cached_property
 
-from newground.equivalence.proof.circuit import FALSE, TRUE, Circuit, Clause
-from newground.equivalence.proof.fixpoint import least_fixpoint
-from newground.equivalence.proof.structure import Condition, Layer, Structure
-from newground.syntax.aspif import GroundRule
+from newground.equivalence.proof.circuit import Circuit
+from newground.equivalence.proof.rules import FALSE, TRUE, Body, Disjunct, Index, atoms_read
+from newground.syntax.graphs import components
 
-Subset = Mapping[int, int]
-"""A set of true atoms: an atom is in it if it is true and its node here holds."""
-_NO_CHOICE: Mapping[int, int] = {}
+Strategy = Callable[[int], int]
+"""For a private atom, the node that settles its choice rules and negation within its layer."""
 
 
-def _gate(rule: GroundRule, is_chosen: int) -> int:
-    """What the rule needs, besides its body, to derive a head atom."""
-    return is_chosen if rule.is_choice or rule.head[1:] else TRUE
+class Layers:
+    """A side's private atoms, in sets that depend on each other."""
+
+    def __init__(self, private: Index) -> None:
+        self.rules = private
+        self.reads = {atom: atoms_read(rules) for atom, rules in private.items()}
+        self.order = components(self.reads)
+        self.of = {atom: layer for layer in self.order for atom in layer}
+        self.choices = {atom for atom, rules in private.items() if any(h < 0 for h, _ in rules)}
+        self.negated: set[int] = set()
+        """Atoms that their own layer reads under `not`."""
+        for layer in self.order:
+            if len(layer) > 1 or layer[0] in self.reads[layer[0]]:
+                negated = (-x for atom in layer for _, body in private[atom] for x in body)
+                self.negated.update(set(layer).intersection(negated))
+
+    @cached_property
+    def open(self) -> set[int]:
+        """The atoms whose values depend on a strategy."""
+        found = self.choices | self.negated
+        for layer in self.order if found else ():
+            if any(atom in found or not found.isdisjoint(self.reads[atom]) for atom in layer):
+                found.update(layer)
+        return found
 
 
 class Valuation(dict[int, int]):
-    """Maps each literal of the program to a literal of the circuit, with `base` as the default."""
+    """Maps the target's literals to nodes, on demand.
 
-    def __init__(self, circuit: Circuit, structure: Structure, base: "Valuation | None" = None):
-        super().__init__()
-        self._circuit = circuit
-        self._structure = structure
-        self._base = base
+    A shared atom is the source's. A private one is what its rules derive under the strategy.
+    """
+
+    def __init__(self, circuit: Circuit, layers: Layers, strategy: Strategy) -> None:
+        super().__init__({TRUE: TRUE, FALSE: FALSE})
+        self._circuit, self._layers = circuit, layers
+        self.strategy = strategy
 
     def __missing__(self, literal: int) -> int:
-        if self._base is not None:
-            return self._base[literal]
-        return FALSE if literal > 0 else TRUE  # an atom with no rule
+        layers, stack = self._layers, [abs(literal)]
+        if (atom := stack[0]) not in layers.of:
+            rules = self._circuit.defining.get(atom)
+            node = FALSE if not rules else TRUE if rules[-1] == (atom, ()) else atom
+            self[atom], self[-atom] = node, -node
+            return self[literal]
+        while stack:
+            if (atom := stack[-1]) in self:
+                stack.pop()
+            else:
+                layer = layers.of[atom]
+                inputs = {x for member in layer for x in layers.reads[member] if x in layers.of}
+                missing = [x for x in inputs if x not in self and layers.of[x] is not layer]
+                stack += missing
+                if not missing:
+                    self._derive(layer)
+        return self[literal]
 
-    def assign(self, atom: int, node: int) -> None:
-        self[atom], self[-atom] = node, -node
-
-    def _body(self, rule: GroundRule) -> list[int]:
-        """Nodes whose conjunction is the body."""
-        nodes = map(self.__getitem__, rule.body)
-        if rule.weights is None:
-            return list(nodes)
-        return [self._circuit.at_least(zip(nodes, rule.weights, strict=True), rule.bound)]
-
-    def derive(self, layer: Layer, chosen: Mapping[int, int] = _NO_CHOICE) -> None:
-        """Give the layer's atoms the values that their rules derive.
-
-        For an open layer, `chosen` is a strategy: each atom's node in it settles choices,
-        disjunctions and negation within the layer.
-        """
-        circuit, inside = self._circuit, set(layer.atoms)
-        rules = [
-            (atom, rule, gate)
-            for atom in layer.atoms
-            for rule in self._structure.defining[atom]
-            if (gate := _gate(rule, chosen.get(atom, FALSE))) != FALSE
-        ]
-        for atom in layer.atoms:
-            self.assign(atom, chosen.get(atom, FALSE))
-        if all(inside.isdisjoint(rule.body) for _, rule, _ in rules):
-            bodies: dict[int, list[int]] = {atom: [] for atom in layer.atoms}
-            for atom, rule, gate in rules:
-                bodies[atom].append(circuit.all([gate, *self._body(rule)]))
-            nodes = {atom: circuit.any(own) for atom, own in bodies.items()}
-        else:
-            nodes = least_fixpoint(circuit, inside, [self._clause(*each, inside) for each in rules])
+    def _assign(self, nodes: dict[int, int]) -> None:
         for atom, node in nodes.items():
-            self.assign(atom, node)
+            self[atom], self[-atom] = node, -node
 
-    def _clause(self, head: int, rule: GroundRule, gate: int, inside: Collection[int]) -> Clause:
-        weights = rule.weights or [1] * len(rule.body)
-        bound = len(rule.body) if rule.weights is None else rule.bound
-        pairs = list(zip(rule.body, weights, strict=True))
-        members = tuple(pair for pair in pairs if pair[0] in inside)
-        literals = [(self[x], weight) for x, weight in pairs if x not in inside]
-        if gate != TRUE:  # so heavy that the others cannot do without it
-            heavy = max(sum(weights) - bound, 0) + 1
-            literals.append((gate, heavy))
-            bound += heavy
-        return Clause(head, members, tuple(literals), bound)
+    def _derive(self, layer: list[int]) -> None:
+        layers = self._layers
+        chosen = {a: self.strategy(a) for a in layer if a in layers.choices or a in layers.negated}
+        if layer[0] in self:  # the strategy has asked for it
+            return
+        bodies = {
+            atom: [
+                (
+                    TRUE if head > 0 else chosen[atom],
+                    body.own if isinstance(body, Disjunct) else body,
+                )
+                for head, body in layers.rules[atom]
+            ]
+            for atom in layer
+        }
+        self._assign(
+            self._circuit.least_fixpoint(bodies, lambda x: -chosen[-x] if -x in chosen else self[x])
+        )
 
-    def failure(self, condition: Condition) -> int:
-        """A node that can be true exactly if these values break the condition."""
-        circuit = self._circuit
-        if isinstance(condition, GroundRule):
-            return circuit.all([*self._body(condition), *(self[-atom] for atom in condition.head)])
-        atom = next(iter(condition))
-        rules = self._structure.defining.get(atom, ())
-        if len(condition) == 1 and all(atom not in rule.body for rule in rules):
-            supports = (
-                circuit.all([*self._body(rule), *(self[-h] for h in rule.head if h != atom)])
-                for rule in rules
-            )
-            return circuit.all([self[atom], -circuit.any(supports)])
-        removed = self.guessed_subset(condition)
-        unsupported = (-node for node in self.supports(removed))
-        return circuit.all([self.has_any(removed), *unsupported])
 
-    def guessed_subset(self, loop: frozenset[int]) -> Subset:
-        """The guesses are named after the loop's structure, so that a loop that both programs have
-        gives both the same node. Sharing them is sound: a name belongs to one such question.
-        """
-        rank = {atom: i for i, atom in enumerate(sorted(loop, key=lambda a: (self[a], a)))}
-        shapes = frozenset(self._shape(rule, rank) for rule in self._structure.rules_for(loop))
-        name = self._circuit.named((tuple(self[atom] for atom in rank), shapes))
-        return {atom: self._circuit.guess(name, i) for atom, i in rank.items()}
+class Reduct:
+    """An interpretation less a set of its atoms. Negative literals keep their values."""
 
-    def with_dependents(self, subset: Subset, others: frozenset[int]) -> Subset:
-        """The set, and those of the `others` that cannot be derived without it."""
-        rest = self._without(subset)
-        rules = ((atom, rule) for atom in others for rule in self._structure.defining[atom])
-        clauses = [rest._clause(a, rule, _gate(rule, self[a]), others) for a, rule in rules]
-        derived = least_fixpoint(self._circuit, others, clauses)
-        return {**subset, **{atom: -node for atom, node in derived.items()}}
+    def __init__(self, circuit: Circuit, value: Callable[[int], int], kept: dict[int, int]) -> None:
+        """An atom in `kept` is removed unless its node there holds."""
+        self._circuit, self._whole = circuit, value
+        self._nodes = {atom: circuit.all([value(atom), node]) for atom, node in kept.items()}
 
-    def has_any(self, subset: Subset) -> int:
-        return self._circuit.any(self._circuit.all([self[a], x]) for a, x in subset.items())
+    def value(self, literal: int) -> int:
+        return self._nodes.get(literal) or self._whole(literal)
 
-    def supports(self, subset: Subset) -> Iterator[int]:
-        """For each rule, a node that says that it supports the set from outside."""
-        rest = self._without(subset)
-        for rule in self._structure.rules_for(list(subset)):
-            is_affected = self.has_any({a: subset[a] for a in rule.head if a in subset})
-            others = (-rest[atom] for atom in rule.head if len(rule.head) > 1)
-            yield self._circuit.all([is_affected, *rest._body(rule), *others])
+    def rederive(self, atoms: Iterable[int], rules: Index) -> None:
+        """Also remove those of these atoms that their rules no longer derive."""
+        bodies = {
+            atom: [(TRUE if head > 0 else self._whole(atom), body) for head, body in rules[atom]]
+            for atom in atoms
+        }
+        self._nodes.update(self._circuit.least_fixpoint(bodies, self.value))
 
-    def _without(self, subset: Subset) -> "Valuation":
-        """Negative literals keep their values, as in the reduct."""
-        rest = Valuation(self._circuit, self._structure, self)
-        rest.update((atom, self._circuit.all([self[atom], -x])) for atom, x in subset.items())
-        return rest
+    def removed(self, atom: int) -> list[int]:
+        return [self._whole(atom), -self.value(atom)]
 
-    def _shape(self, rule: GroundRule, rank: dict[int, int]) -> object:
-        def label(literal: int) -> tuple[bool, int]:
-            return (True, rank[literal]) if literal in rank else (False, self[literal])
-
-        head, body = frozenset(map(label, rule.head)), map(label, rule.body)
-        if rule.weights is None:
-            return head, frozenset(body) - {(False, TRUE)}
-        return head, tuple(sorted(zip(body, rule.weights, strict=True))), rule.bound
+    def supports(self, body: Body) -> list[int]:
+        """Nodes that all hold if this body supports its removed head from outside."""
+        if isinstance(body, Disjunct):
+            return [*map(self.value, body.own), *(-self.value(atom) for atom in body.others)]
+        return self._circuit.conjuncts(body, self.value)

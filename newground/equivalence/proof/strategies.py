@@ -1,0 +1,174 @@
+"""Construct values for the guesses that only the target has (Skolem functions).
+
+Nothing here needs to be right: the obligations are stated for whatever values come out.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cached_property
+
+from newground.equivalence.budget import Budget
+from newground.equivalence.proof.circuit import Circuit
+from newground.equivalence.proof.miter import Side
+from newground.equivalence.proof.rules import (
+    FALSE,
+    TRUE,
+    Body,
+    Disjunct,
+    Index,
+    Rule,
+    Sum,
+    atoms_read,
+    by_body,
+)
+from newground.equivalence.proof.selections import Module
+from newground.equivalence.proof.valuation import Layers, Valuation
+
+_MAX_NESTING = 40
+"""Strategies that wait for each other's values, within Python's limit on recursion."""
+
+
+class Strategies:
+    """A guess that stands alone is made wherever it can be, with the first witnesses that fit.
+
+    Other guesses, and all of them if `is_minimal`, are made only where propagation forces them.
+    """
+
+    def __init__(
+        self, circuit: Circuit, target: Side, layers: Layers, is_minimal: bool, budget: Budget
+    ) -> None:
+        self._circuit, self._target, self._layers = circuit, target, layers
+        self._is_minimal, self._budget = is_minimal, budget
+        self._chosen: dict[int, int] = {}
+        self._started: set[int] = set()
+        self._nesting = 0
+        self.has_maximised = False
+        self.values = Valuation(circuit, layers, self._choose)
+
+    def _choose(self, atom: int) -> int:
+        """The first answer for an atom stands, even if it was given only to end a circle."""
+        if atom not in self._chosen:
+            root = self._root_of.get(atom, atom)
+            nodes: dict[int, int] | None = {}
+            if root not in self._started and self._nesting < _MAX_NESTING:
+                self._started.add(root)
+                self._nesting += 1
+                nodes = None if self._is_minimal else self._first_fit(root)
+                self.has_maximised |= nodes is not None
+                if nodes is None:
+                    members = (root, *self._witnesses.get(root, ()))
+                    nodes = {member: self._forced.get(member, FALSE) for member in members}
+                self._nesting -= 1
+            for member, node in (nodes or {}).items():
+                self._chosen.setdefault(member, node)
+        return self._chosen.setdefault(atom, FALSE)
+
+    @cached_property
+    def _readers(self) -> Index:
+        return by_body(self._target.own)
+
+    @cached_property
+    def _root_of(self) -> dict[int, int]:
+        """A witness is a guess whose choice rule needs another guess, its root."""
+        choices, rules = self._layers.choices, self._layers.rules
+        parents = {atom: choices.intersection(rules[atom][0][1]) for atom in choices}
+        roots = {atom: min(found) for atom, found in parents.items() if len(found) == 1}
+        return {atom: root for atom, root in roots.items() if not parents[root]}
+
+    @cached_property
+    def _witnesses(self) -> dict[int, list[int]]:
+        found = defaultdict(list)
+        for atom in sorted(self._root_of):
+            found[self._root_of[atom]].append(atom)
+        return found
+
+    def _first_fit(self, root: int) -> dict[int, int] | None:
+        circuit, witnesses = self._circuit, self._witnesses.get(root, [])
+        if (rules := self._local_rules(root, witnesses)) is None:
+            return None
+        slots, unplaced = [[root]], set(witnesses)
+        for body in (body for own in rules.values() for _, body in own if isinstance(body, Sum)):
+            if slot := sorted(unplaced.intersection(body)):
+                slots.append(slot)
+                unplaced.difference_update(slot)
+        slots += ([atom] for atom in sorted(unplaced))
+        if len(slots) > self._budget.slots:
+            return None
+        module = Module(slots, rules, 0)
+        if not module.is_acyclic or (found := module.selections(self._budget.witnesses)) is None:
+            return None
+        fitting, none_yet = [], TRUE
+        firsts = defaultdict(list)
+        for selection in found:
+            ways = module.ways(selection, circuit, self.values.__getitem__)
+            bodies = (self._choice_holds(atom, selection) for atom in selection)
+            fitting.append(fits := circuit.all([*bodies, *(-way for way in ways)]))
+            for atom in selection:
+                firsts[atom].append(circuit.all([none_yet, fits]))
+            none_yet = circuit.all([none_yet, -fits])
+        return {root: circuit.any(fitting), **{a: circuit.any(firsts[a]) for a in witnesses}}
+
+    def _choice_holds(self, atom: int, selection: Body) -> int:
+        return self._circuit.any(
+            self._circuit.all([self.values[x] for x in body if x not in selection])
+            for _, body in self._layers.rules[atom]
+        )
+
+    def _local_rules(self, root: int, witnesses: list[int]) -> Index | None:
+        """The constraints on these guesses, and the helpers in between.
+
+        None if they also restrict other guesses.
+        """
+        layers, names, members = self._layers, self._target.names, {root, *witnesses}
+        if root not in layers.choices or not layers.negated.isdisjoint(members):
+            return None
+        if any(h > 0 or isinstance(b, Disjunct) for a in members for h, b in layers.rules[a]):
+            return None
+        constraints: dict[Rule, None] = {}
+        above: set[int] = set()
+        stack = [(atom, True, 0) for atom in members]
+        while stack:
+            atom, is_direct, height = stack.pop()
+            for rule in self._readers.get(atom, ()):
+                if not (head := rule[0]) and is_direct:
+                    constraints[rule] = None
+                elif head in layers.rules and head not in above and height < self._budget.helpers:
+                    above.add(head)
+                    stack.append((head, is_direct and head not in names, height + 1))
+        if not witnesses and not any(-root not in body for _, body in constraints):
+            for head, body in self._readers.get(root, ()):
+                if head > 0 and head not in layers.rules:
+                    constraints[0, (*body, -head)] = None
+        rules: Index = {0: list(constraints)}
+        pending = atoms_read([*constraints, *(r for atom in members for r in layers.rules[atom])])
+        while pending:
+            if (atom := pending.pop()) not in members and atom not in rules:
+                if atom in layers.choices or atom in layers.negated:
+                    return None
+                if atom in above:
+                    rules[atom] = layers.rules[atom]
+                    pending += layers.reads[atom]
+        return rules
+
+    @cached_property
+    def _forced(self) -> dict[int, int]:
+        """For each open atom, a node that says that unit propagation makes it true.
+
+        This finds the guess behind a shown predicate, such as the order encoding of start times.
+        """
+        unknown = self._layers.open
+        bodies: dict[int, list[tuple[int, Body]]] = {atom: [] for atom in sorted(unknown)}
+        for clause in self._clauses():
+            heads = [literal for literal in clause if literal in unknown]
+            if len(heads) == 1:
+                bodies[heads[0]].append((TRUE, tuple([-x for x in clause if x != heads[0]])))
+        return self._circuit.least_fixpoint(bodies, self.values.__getitem__)
+
+    def _clauses(self) -> Iterator[Body]:
+        for head, body in self._target.own:
+            if type(body) is not tuple:
+                continue
+            if head >= 0:
+                yield (*([head] if head else []), *(-literal for literal in body))
+            if head and len(self._target.defining[abs(head)]) == 1:
+                yield from ((-abs(head), literal) for literal in body)
