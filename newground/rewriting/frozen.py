@@ -8,44 +8,44 @@ from collections.abc import Iterator, Sequence
 from newground.rewriting.domains import assignments
 from newground.rewriting.supersets import positive_atoms
 from newground.syntax.dependencies import Cycle, Dependencies
-from newground.syntax.directives import Signature
 from newground.syntax.rules import (
     BodyLiteral,
     External,
     Literal,
     Rule,
+    Signature,
     Theory,
     derivations,
     predicates_in,
 )
-from newground.syntax.terms import Kind, constant, contains, matched, unpool, variables
+from newground.syntax.terms import Kind, contains, matched, unpool, variables
 
 
 def frozen_rules(dependencies: Dependencies) -> dict[int, str]:
     """The reason for each source rule that must stay as it is."""
     reasons: dict[int, str] = {}
     frozen: set[Signature] = set()
-    live = predicates_in(rule.head for rule in dependencies.rules if _is_live_external(rule))
+    inputs = predicates_in(r.head for r in dependencies.rules if isinstance(r.head, External))
     for rule in dependencies.rules:
-        for reason in _sensitivities(rule, dependencies, live):
+        for reason in _sensitivities(rule, dependencies, inputs):
             reasons[rule.source] = f"it {reason}"
-            for signature in dependencies.below(predicates_in([rule.head, *rule.body]), frozen):
-                frozen.add(signature)
-                for other in dependencies.defining[signature]:
+            needed = predicates_in([rule.head, *rule.body])
+            while needed := dependencies.below(needed - frozen, frozen):
+                frozen |= needed
+                others = [each for signature in needed for each in dependencies.defining[signature]]
+                for other in others:
                     reasons.setdefault(other.source, f"a rule that depends on it {reason}")
+                # gringo drops a disjunction if one of its atoms is a fact.
+                needed = predicates_in(other.head for other in others)
     return reasons
 
 
-def _is_live_external(rule: Rule) -> bool:
-    return isinstance(rule.head, External) and rule.head.value != constant("false")
-
-
-def _sensitivities(rule: Rule, dependencies: Dependencies, live: set[Signature]) -> Iterator[str]:
-    """`live` are the predicates that have true or free external atoms."""
-    if _is_live_external(rule) or (isinstance(rule.head, External) and rule.body):
+def _sensitivities(rule: Rule, dependencies: Dependencies, inputs: set[Signature]) -> Iterator[str]:
+    """`inputs` are the predicates with external atoms, which may be set whatever they declare."""
+    if isinstance(rule.head, External):
         yield "declares #external atoms, which follow the grounding and not the answer set"
-    elif live and any(live & each for each in dependencies.recursive_conditions(rule)):
-        yield "reads a true or free #external in a recursive aggregate, where clingo may lose it"
+    elif inputs and any(inputs & each for each in dependencies.recursive_conditions(rule)):
+        yield "reads an #external in a recursive aggregate, where clingo may lose it"
     elif any(isinstance(part, Theory) for part in (rule.head, *rule.body)):
         yield "has a theory atom"
     elif contains((rule.head, rule.body), Kind.CALL):
