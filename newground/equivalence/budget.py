@@ -66,7 +66,7 @@ class Budget:
         ("definitions", "constraints", "definitions", "far constraints", "definitions"),
     )
     """From cheap to dear. Beyond the last, a window is most of the program anyway."""
-    window_misses: int = 3
+    window_misses: int = 2
     """After so many failures, the other obligations of the same rule are not tried in windows."""
     window_conflicts: int = 1000
     conflicts_per_goal: int = 30
@@ -84,6 +84,8 @@ class Budget:
     samples: int = 8
     sample_window: Steps = ("definitions", "constraints")
     """Answer sets of this window suggest which groups of terms are constant."""
+    wrong_groups: int = 24
+    """Counterexamples to groups that only looked constant. Each rules out many."""
     cone_atoms: int = 200
     """How far below an atom its relatives are looked for."""
 

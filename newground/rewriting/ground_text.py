@@ -1,5 +1,6 @@
 """Print a ground program as text that clingo can read again, which its own `--text` is not."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from newground.errors import NewgroundError
@@ -9,6 +10,9 @@ from newground.syntax import aspif
 from newground.syntax.program import Opaque, Program, Statement
 
 _EXTERNAL_VALUES = {aspif.FREE: "free", aspif.TRUE: "true", aspif.FALSE: "false"}
+_MAX_LINKS = 1000
+_BEYOND = 10**9
+"""More than clasp has atoms."""
 _MODIFIERS = ("level", "sign", "factor", "init", "true", "false")
 
 
@@ -54,7 +58,7 @@ def _lines(program: bytes, unnamed: str, shown_term: str) -> Iterator[str]:
     assert not shown.conditions, "gringo shows an atom under that atom alone"
 
     facts = []
-    for rule in aspif.rules(program):
+    for rule in _funnelled(program):
         if not rule.is_choice and len(rule.head) == 1 and not rule.body and rule.weights is None:
             facts.append(rule.head[0])
         else:
@@ -62,6 +66,26 @@ def _lines(program: bytes, unnamed: str, shown_term: str) -> Iterator[str]:
     yield from _directives(program, literals)
     # Named facts are printed above; the others matter only where something refers to them.
     yield from (f"{literals[atom]}." for atom in facts if atom in literals)
+
+
+def _funnelled(program: bytes) -> Iterator[aspif.GroundRule]:
+    """gringo links each rule for an atom to each rule that reads it, which can take it seconds.
+
+    So where both are many, the former derive a new atom, and that derives the old one.
+    """
+    rules = list(aspif.rules(program))
+    heads = Counter([rule.head[0] for rule in rules if _is_normal(rule)])
+    reads = Counter([abs(literal) for rule in rules for literal in rule.body])
+    crowded = {atom for atom, n in heads.items() if (n - 1) * (reads[atom] - 1) > _MAX_LINKS}
+    crowded.difference_update(atom for atom, _ in aspif.statements(program, aspif.EXTERNAL))
+    for rule in rules:
+        is_crowded = _is_normal(rule) and rule.head[0] in crowded
+        yield rule._replace(head=(rule.head[0] + _BEYOND,)) if is_crowded else rule
+    yield from (aspif.GroundRule(False, (atom,), (atom + _BEYOND,)) for atom in sorted(crowded))
+
+
+def _is_normal(rule: aspif.GroundRule) -> bool:
+    return not rule.is_choice and len(rule.head) == 1 and bool(rule.body)
 
 
 def _rule(rule: aspif.GroundRule, literals: _Literals) -> str:

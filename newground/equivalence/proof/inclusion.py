@@ -74,7 +74,7 @@ class Inclusion:
 
     def run(self) -> Generator[None, None, Outcome]:
         """Yields between steps."""
-        self._sort(self._obligations.local(self.strategies.values))
+        self._sort(self._obligations.local(self.strategies))
         yield from self._match_sums(is_thorough=False)
         yield from self._in_windows()
         self.stage = "sums"
@@ -120,7 +120,8 @@ class Inclusion:
             return
         for shape in list(self._pending) if shapes is None else shapes:
             own, done = self._pending[shape], self.done
-            search = refute(self._premises, list(dict.fromkeys(each.literals for each in own)))
+            goals = list(dict.fromkeys(each.literals for each in own))
+            search = refute(self._premises, goals, self._budget.window_misses)
             try:
                 while True:
                     self.done += next(search)

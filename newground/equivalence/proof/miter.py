@@ -205,10 +205,21 @@ class Miter:
             expand_saturations(side.own, kept, self.fresh, self._budget, self._task)
 
     def _fold_units(self, side: Side) -> None:
-        if any(not head and len(body) == 1 for head, body in side.own):
-            known = units.propagate(side.own, {abs(head) for head, _ in self.common})
-            self._task.pace()
-            side.own = units.folded(side.own, known, _loops(chain(self.common, side.own)))
+        """Of shared atoms, only what the other side states: the rest could be hard to see there."""
+        if not any(not head and len(body) == 1 for head, body in side.own):
+            return
+        other = self.sides[side is self.sides[0]]
+        in_common = {abs(head) for head, _ in self.common}
+        defined = in_common.union([abs(head) for head, _ in other.own])
+
+        def is_wanted(literal: int) -> bool:
+            if abs(literal) not in self.shared:
+                return True
+            return other.has((literal, ())) if literal > 0 else -literal not in defined
+
+        known = units.propagate(side.own, in_common, is_wanted)
+        self._task.pace()
+        side.own = units.folded(side.own, known, _loops(chain(self.common, side.own)))
 
     def _shift(self, side: Side) -> bool:
         """With no head cycle, `a ; b.` is `a :- not b.  b :- not a.`, so one can define the other."""

@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple
 from newground.equivalence.proof.circuit import Circuit, simplified
 from newground.equivalence.proof.miter import Miter
 from newground.equivalence.proof.rules import FALSE, TRUE, Body, Disjunct, Index, Rule, atoms_read
+from newground.equivalence.proof.strategies import Strategies
 from newground.equivalence.proof.valuation import Layers, Reduct, Valuation
 from newground.solver.solving import Task
 
@@ -85,11 +86,14 @@ class Obligations:
             return [*component, *atoms_read(r for a in component for r in defining.get(a, ()))]
         return [condition.atom, *map(abs, condition.body)]
 
-    def local(self, values: Valuation) -> Iterator[Obligation]:
+    def local(self, strategies: Strategies) -> Iterator[Obligation]:
         """The obligations of all conditions but the cost, less those that are plainly met."""
+        values = strategies.values
         for condition in self.conditions:
             self._task.pace()
             kind, atom, body = condition
+            if kind == "satisfied" and self.layers.choices and strategies.meets((atom, body)):
+                continue
             if kind == "founded" and self._disjunctive.isdisjoint(self._component(atom)):
                 cases = ((self._index, *each) for each in self._induction(atom, values))
             else:

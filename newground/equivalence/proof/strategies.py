@@ -1,6 +1,7 @@
 """Construct values for the guesses that only the target has (Skolem functions).
 
-Nothing here needs to be right: the obligations are stated for whatever values come out.
+A poor strategy costs only time: the obligations are stated for whatever values come out. Only the
+constraints on witnesses are left out, since witnesses are taken only where they meet them.
 """
 
 from collections import defaultdict
@@ -41,9 +42,17 @@ class Strategies:
         self._is_minimal, self._budget = is_minimal, budget
         self._chosen: dict[int, int] = {}
         self._started: set[int] = set()
+        self._met: set[Rule] = set()
         self._nesting = 0
         self.has_maximised = False
         self.values = Valuation(circuit, layers, self._choose)
+
+    def meets(self, rule: Rule) -> bool:
+        """Whether it is a constraint that holds by the way in which a guess in it is made."""
+        guesses = () if rule[0] else self._layers.choices.intersection(rule[1])
+        for atom in guesses:
+            self._choose(atom)
+        return rule in self._met
 
     def _choose(self, atom: int) -> int:
         """The first answer for an atom stands, even if it was given only to end a circle."""
@@ -101,11 +110,14 @@ class Strategies:
         firsts = defaultdict(list)
         for selection in found:
             ways = module.ways(selection, circuit, self.values.__getitem__)
-            bodies = (self._choice_holds(atom, selection) for atom in selection)
+            bodies = [self._choice_holds(atom, selection) for atom in selection]
             fitting.append(fits := circuit.all([*bodies, *(-way for way in ways)]))
             for atom in selection:
                 firsts[atom].append(circuit.all([none_yet, fits]))
             none_yet = circuit.all([none_yet, -fits])
+        members = {root, *witnesses}
+        if members.isdisjoint(self._chosen):  # else what they read depends on them
+            self._met.update(rule for rule in rules[0] if not members.isdisjoint(rule[1]))
         return {root: circuit.any(fitting), **{a: circuit.any(firsts[a]) for a in witnesses}}
 
     def _choice_holds(self, atom: int, selection: Body) -> int:

@@ -59,7 +59,7 @@ def reduce(
                     below = -premises.circuit.at_least(group, weights, value)
                     claims.append((index, group, value, {(above,), (below,)} - {(FALSE,)}))
         goals = [goal for *_, own in claims for goal in sorted(own) if goal not in tried]
-        tried.update((yield from refute(premises, goals)).goals)
+        tried.update((yield from refute(premises, goals, premises.budget.wrong_groups)).goals)
         for index, group, value, own in claims:
             if tried.isdisjoint(own):
                 constants[index] += value

@@ -4,7 +4,7 @@ What gringo would have seen to be a fact is only forced once its rule guesses an
 """
 
 from collections import Counter
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 
 from newground.equivalence.proof.rules import (
     FALSE,
@@ -18,8 +18,10 @@ from newground.equivalence.proof.rules import (
 )
 
 
-def propagate(rules: Collection[Rule], defined_elsewhere: set[int]) -> dict[int, bool]:
-    """The literals that always hold, and for each, whether it takes a constraint to make it."""
+def propagate(
+    rules: Collection[Rule], defined_elsewhere: set[int], is_wanted: Callable[[int], bool]
+) -> dict[int, bool]:
+    """Literals that always hold, and for each, whether it takes a constraint to make it."""
     readers = by_body(rules)
     alive = Counter([abs(head) for head, _ in rules])
     dead: set[Rule] = set()
@@ -27,7 +29,7 @@ def propagate(rules: Collection[Rule], defined_elsewhere: set[int]) -> dict[int,
     queue = [TRUE]
 
     def add(literal: int, is_constrained: bool) -> None:
-        if literal not in known:
+        if literal not in known and is_wanted(literal):
             known[literal] = is_constrained
             queue.append(literal)
 

@@ -290,16 +290,20 @@ class Leftovers(NamedTuple):
     """Whether the solver gave up, and did not just find that they can hold in each window."""
 
 
-def refute(premises: Premises, goals: Sequence[Body]) -> Generator[int, None, Leftovers]:
+def refute(
+    premises: Premises, goals: Sequence[Body], patience: int
+) -> Generator[int, None, Leftovers]:
     """Yields how many goals were refuted in each step.
 
-    A few of them find the window that is needed, and the others are then asked together.
+    A few of them find the window that is needed, and the others are then asked together. After
+    `patience` failures in the widest window, the rest is left unasked.
     """
     budget = premises.budget
-    pending, left = list(goals), list[Body]()
+    # Goals whose latest atoms are close tend to be about the same things.
+    pending, left = sorted(goals, key=lambda goal: max(map(abs, goal), default=0)), list[Body]()
     size, width, misses, are_hard = budget.first_goals, 0, 0, False
     most, fastest = budget.most_goals, inf
-    while pending and misses < budget.window_misses:
+    while pending and misses < patience:
         batch = pending[-size:]
         literals = [literal for goal in batch for literal in goal]
         refuted, start = 0, time.thread_time()
@@ -309,7 +313,7 @@ def refute(premises: Premises, goals: Sequence[Body]) -> Generator[int, None, Le
             )
         except GaveUp:
             are_hard = True
-            misses += budget.window_misses if len(batch) <= budget.first_goals else 1
+            misses += patience if len(batch) <= budget.first_goals else 1
             most = size = max(len(batch) // budget.growth, budget.first_goals)
         else:
             if model is None:
@@ -327,7 +331,7 @@ def refute(premises: Premises, goals: Sequence[Body]) -> Generator[int, None, Le
                     width += 1
                     pending += failing
                 else:
-                    misses += 1 + len(failing) // 2
+                    misses += 1
                     left += failing
         yield refuted
     return Leftovers(left + pending, are_hard)
