@@ -126,8 +126,12 @@ def read(
     return join(*(reader.source(source, name) for source in sources))
 
 
-_parse_small = lru_cache(maxsize=16)(parse)
-"""An encoding is read with each of its instances."""
+_remembered = lru_cache(maxsize=16)(parse)
+
+
+def _parse(text: str, name: str) -> Program:
+    """An encoding comes again with each of its instances."""
+    return (_remembered if len(text) < _REMEMBERED_BYTES else parse)(text, name)
 
 
 class _Reader:
@@ -138,7 +142,7 @@ class _Reader:
         if isinstance(source, Program):
             return source
         if isinstance(source, str):
-            return self._inline(parse(source, name), DiskFile(Path("-")), BASE, 0)
+            return self._inline(_parse(source, name), DiskFile(Path("-")), BASE, 0)
         file = DiskFile(Path(source)) if isinstance(source, os.PathLike) else source
         return self._file(file, Inclusion(file.identity), BASE, 0)
 
@@ -146,8 +150,7 @@ class _Reader:
         program = Program(name=str(file))
         if inclusion.identity not in self._seen:
             self._seen.add(inclusion.identity)
-            text = decode(file.read(self._timeout))
-            program = (_parse_small if len(text) < _REMEMBERED_BYTES else parse)(text, str(file))
+            program = _parse(decode(file.read(self._timeout)), str(file))
             program = self._inline(program, file, part, depth)
         return replace(program, files=(inclusion, *program.files))
 
