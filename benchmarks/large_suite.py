@@ -5,9 +5,9 @@ import os
 import sys
 
 from measure import NEWGROUND, best, report, run_sections
+from newground.run.limits import usable_cores
 
 from newground.options import MODES
-from newground.run.limits import usable_cores
 
 ENCODING = """{ pick(X) } :- item(X).
 #program rules.

@@ -11,7 +11,16 @@ from newground.checking.pitfalls import read_pair, without_input
 from newground.errors import NewgroundError, refusing_deep_terms
 from newground.execute.checks import Check, perform, result_of
 from newground.execute.jobs import Failure, Limits, Reply, Session
-from newground.options import AUTO, Comparison, Costs, Engine, Externals, Relation, strategy_of
+from newground.options import (
+    AUTO,
+    Comparison,
+    Costs,
+    Engine,
+    Externals,
+    Relation,
+    Theory,
+    strategy_of,
+)
 from newground.reading import Source, read
 from newground.report.text import describe
 from newground.results import Kept, Result, Witness, refusal
@@ -52,6 +61,7 @@ def check(
     horizon: str | None = None,
     costs: Costs = "best",
     externals: Externals = "all",
+    theory: Theory | None = None,
     allow_scripts: bool = False,
     context: object = None,
     explain: bool = True,
@@ -82,6 +92,7 @@ def check(
         costs=costs,
         relation=relation,
         externals=externals,
+        theory=theory,
         allow_scripts=allow_scripts,
         explain=explain,
     )

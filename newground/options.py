@@ -10,7 +10,9 @@ Engine = Literal["auto", "enumerate", "prove"]
 Costs = Literal["best", "optimal", "ignore"]
 Relation = Literal["equal", "subset", "superset", "optimum", "refinement"]
 Externals = Literal["all", "declared"]
+Theory = Literal["dl", "clingcon"]
 
+THEORIES = ("dl", "clingcon")
 EXTERNALS = ("all", "declared")
 RELATIONS = ("equal", "subset", "superset", "optimum", "refinement")
 ENGINES = ("auto", "enumerate", "prove")
@@ -114,6 +116,8 @@ class Comparison:
     costs: Costs = "best"
     relation: Relation = "equal"
     externals: Externals = "all"
+    theory: Theory | None = None
+    """Whose theory atoms the programs have; None lets the atoms tell."""
     allow_scripts: bool = False
     explain: bool = True
 
@@ -125,6 +129,7 @@ class Comparison:
             ("relation", self.relation, RELATIONS),
             ("costs", self.costs, COSTS),
             ("externals", self.externals, EXTERNALS),
+            ("theory", "dl" if self.theory is None else self.theory, THEORIES),
         ):
             if value not in choices:
                 raise NewgroundError(f"unknown {name} {value!r}; choose from {', '.join(choices)}")

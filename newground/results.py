@@ -30,6 +30,8 @@ class Witness:
     """Each side's best `[priority, cost]` pairs, if the difference is one of cost."""
     externals: list[str] | None = field(default=None, repr=False)
     """The external atoms that are true; all others are false."""
+    values: dict[str, int] | None = field(default=None, repr=False)
+    """Those of the integer variables that are compared."""
 
 
 @dataclass(frozen=True, slots=True)

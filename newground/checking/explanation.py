@@ -36,12 +36,16 @@ def explain(judgement: Judgement, comparison: Comparison) -> tuple[list[str], st
     lines, location = [f"only {names[owner]} has: {atoms}"], None
     if len(grounds[other].statements) <= _MAX_GROUND_BYTES:
         with suppress(Exception):  # the verdict stands whatever happens here
-            lines += _nearest(difference.visible, grounds[other], names[other])
             is_reduced = comparison.costs == "optimal"
             ground = (judgement.grounds if is_reduced else grounds)[other]
-            reason, location = _reason(
-                difference.visible, judgement.sides[other].in_one_part, ground
-            )
+            if any(side.theory for side in judgement.sides):
+                from newground.checking.theories.judging import explained
+
+                if found := explained(difference, ground, judgement.sides[other].theory, names):
+                    return lines + found[0], found[1]
+            lines += _nearest(difference.visible, grounds[other], names[other])
+            program = judgement.sides[other].in_one_part.without_theory_statements()
+            reason, location = _reason(difference.visible, program, ground)
             lines += [f"{names[other]} {reason}"] * bool(reason)
     return lines, location
 

@@ -159,6 +159,10 @@ def last_horizon(program: Program, comparison: Comparison) -> range:
 
 def stop_of(program: Program, limit: int, comparison: Comparison, context: object) -> int | None:
     """Where clingo's incremental mode stops; None if that is beyond the limit."""
+    for statement in program.theory_statements:
+        raise NewgroundError(
+            f"{statement.place}: with theory atoms, name the horizons with --steps, such as 1..5"
+        )
     defaults = {"imin": "0", "imax": "none", "istop": '"SAT"'}
     values = (name if name in program.constants else value for name, value in defaults.items())
     (fact,) = atoms_of(join(program.only(Constant), parse(f"v({','.join(values)}).")))

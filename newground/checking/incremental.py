@@ -37,9 +37,10 @@ def with_query(program: Program) -> Program:
 
 
 def can_join_horizons(program: Program) -> bool:
-    """Other externals come and go with the steps, which one program for all would have to model."""
+    """Other externals and integer variables come with the steps, which would need modelling."""
     heads = (rule.head for rule in program.written_rules if isinstance(rule.head, External))
-    return all(head.literal.signatures == [("query", 1)] for head in heads)
+    has_only_queries = all(head.literal.signatures == [("query", 1)] for head in heads)
+    return has_only_queries and not program.theory_statements
 
 
 def at_horizons(steps: Sequence[Step], first: int, name: str) -> tuple[Grounded, list[int]]:

@@ -76,6 +76,23 @@ class Judge:
         projection = projection_of(*sides, comparison)
         grounds = projected(sides, projection.predicates)
         on_stage(Stage("comparing"))
+        verdict, result = self._decide(sides, grounds, names, on_stage)
+        result = replace(result, projection=projection.labels)
+        result = result.with_warnings([*sides[0].warnings, *projection.warnings])
+        return Judgement(result, verdict, sides, names, grounds, projection)
+
+    def _decide(
+        self,
+        sides: tuple[Side, Side],
+        grounds: tuple[Ground, Ground],
+        names: tuple[str, str],
+        on_stage: Callable[[Stage], None],
+    ) -> tuple[Proved | Refuted, Result]:
+        comparison = self.comparison
+        if any(side.theory for side in sides):
+            from newground.checking.theories.judging import judged
+
+            return judged(grounds, comparison, names, on_stage)
         verdict = compare(
             *grounds,
             comparison.relation,
@@ -90,10 +107,7 @@ class Judge:
             raise Undecided(verdict.reason)
         if self._horizons and self._horizons[1:]:  # answer sets of several horizons were counted
             verdict = replace(verdict, counts=(None, None))
-        result = result_of(verdict, grounds, comparison, names)
-        result = replace(result, projection=projection.labels)
-        result = result.with_warnings([*sides[0].warnings, *projection.warnings])
-        return Judgement(result, verdict, sides, names, grounds, projection)
+        return verdict, result_of(verdict, grounds, comparison, names)
 
 
 def projected(sides: tuple[Side, Side], predicates: Predicates | None) -> tuple[Ground, Ground]:

@@ -24,7 +24,7 @@ def parting(
     is_chosen = comparison.project is not None or left.program.shown is not None
     if is_chosen or judgement.projection.predicates is None or comparison.relation == "optimum":
         return
-    if left.program.is_aspif or right.program.is_aspif:
+    if any(side.program.is_aspif or side.theory for side in (left, right)):
         return
 
     def differ(predicates: list[Signature]) -> bool:

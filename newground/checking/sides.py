@@ -5,13 +5,13 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from functools import cached_property
 from itertools import chain
+from typing import TYPE_CHECKING
 
 from newground.checking.externals import with_externals
 from newground.checking.incremental import STEP_PARTS, at_horizons, is_incremental, with_query
 from newground.equivalence import Ground
-from newground.errors import NewgroundError
 from newground.options import Comparison
-from newground.solver.grounding import NO_THEORY, check_safety, ground
+from newground.solver.grounding import Grounded, check_safety, ground
 from newground.solver.parsing import parse, with_constants
 from newground.solver.parts import inline_parts, instances_of
 from newground.solver.scripts import Scripting
@@ -21,8 +21,11 @@ from newground.syntax import aspif
 from newground.syntax.aspif import GroundRule
 from newground.syntax.dependencies import Dependencies
 from newground.syntax.program import Opaque, Program, Show, Statement, printed, show_only
-from newground.syntax.rules import Directive, Disjunction, Signature, Theory, defined_predicates
+from newground.syntax.rules import Directive, Disjunction, Signature, defined_predicates
 from newground.syntax.terms import function
+
+if TYPE_CHECKING:
+    from newground.checking.theories.sides import TheorySide
 
 _NOT_FOR_SOLVER = re.compile(rb"((?:\n[2-7] [^\n]*+)++)")
 Predicates = tuple[Signature, ...]
@@ -53,14 +56,20 @@ class Side:
         named = _with_names(program, as_shown, program.shown if as_shown else wanted)
         scripting = Scripting(comparison.allow_scripts, context)
         parts = instances_of(comparison.parts, program, STEP_PARTS if horizons else ())
-        if horizons:
-            steps = ground_steps(named, horizons[-1], parts, scripting)
-            self._grounded, self._step_inputs = at_horizons(steps, horizons[0], program.name)
-        else:
-            self._grounded = ground(named, parts, scripting)
-        if aspif.has(self._grounded.aspif, aspif.THEORY):
-            rules = (r for r in program.written_rules if Theory in map(type, (r.head, *r.body)))
-            raise NewgroundError(f"{next((r.place for r in rules), program.name)}: {NO_THEORY}")
+
+        def grounded(whole: Program) -> Grounded:
+            if not horizons:
+                return ground(whole, parts, scripting)
+            steps = ground_steps(whole, horizons[-1], parts, scripting)
+            joined, self._step_inputs = at_horizons(steps, horizons[0], program.name)
+            return joined
+
+        self.theory: TheorySide | None = None
+        if named.theory_statements or (named.is_aspif and f"\n{aspif.THEORY} " in named.text):
+            from newground.checking.theories import sides
+
+            self.theory = sides.TheorySide(named, comparison, grounded, bool(horizons))
+        self._grounded = self.theory.grounded if self.theory else grounded(named)
 
     @property
     def in_one_part(self) -> Program:
@@ -115,7 +124,8 @@ class Side:
         if predicates not in self._grounds:
             shown = self.program.shown if self._as_shown else predicates
             is_visible = None if shown is None else self._filter(set(shown))
-            self._grounds[predicates] = self._read(self._grounded.aspif, is_visible)
+            found = self._read(self._grounded.aspif, is_visible)
+            self._grounds[predicates] = self.theory.attached_to(found) if self.theory else found
         return self._grounds[predicates]
 
     def _filter(self, wanted: set[Signature]) -> Callable[[bytes], bool] | None:

@@ -9,7 +9,7 @@ import click
 
 from newground.execute.jobs import DEFAULT_TIMEOUT, Limits, memory_share, usable_cores
 from newground.execute.pool import Pool
-from newground.options import ALL_MODES, ENGINES, EXTERNALS, MODES, RELATIONS
+from newground.options import ALL_MODES, ENGINES, EXTERNALS, MODES, RELATIONS, THEORIES
 from newground.suite.settings import Settings, project_settings
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -139,6 +139,12 @@ comparison_options = together(
         "Compare under all assignments of #external atoms (the default), or the declared one.",
         COMPARED,
         type=one_of(EXTERNALS),
+    ),
+    option(
+        "--theory dl|clingcon",
+        "Read theory atoms as this solver does. By default, &diff alone is clingo-dl's.",
+        COMPARED,
+        type=one_of(THEORIES),
     ),
     grounding_options,
     option(

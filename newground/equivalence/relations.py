@@ -191,10 +191,15 @@ def _compare_optima(first: _Optimum, second: _Optimum, _: float | None) -> Verdi
 
 
 def _only_optimal(optimum: _Optimum) -> Ground:
-    ground, cost = optimum.ground, optimum.cost or {}
+    return costing_at_most(optimum.ground, optimum.cost)
+
+
+def costing_at_most(ground: Ground, optimum: Cost | None) -> Ground:
+    """The optimal answer sets, with no objective. None stands for unsatisfiable."""
+    cost = optimum or {}
     rules = []
     # No answer set beats the optimum, so one that exceeds it at no level is optimal.
-    for priority, pairs in ground.objective.items() if optimum.cost is not None else ():
+    for priority, pairs in ground.objective.items() if optimum is not None else ():
         literals = tuple(literal if weight > 0 else -literal for literal, weight in pairs)
         unit = gcd(*(weight for _, weight in pairs)) or 1
         weights = tuple(abs(weight) // unit for _, weight in pairs)

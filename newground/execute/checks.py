@@ -148,6 +148,8 @@ class _Run:
         with suppress(NewgroundError):
             program = with_constants(program.unmarked(), self.comparison.constants)
             program = inline_parts(program, self.comparison.parts)
+        if program.theory_statements:  # the solvers bring their own
+            program = program.without_theory_definitions()
         return program.text
 
     def judge(self, judge: Judge, right: Program, names: tuple[str, str]) -> Judgement:

@@ -79,7 +79,7 @@ def _convert(value: Any, kind: Any, where: str) -> Any:
     if origin is list and isinstance(value, list):
         return [_convert(each, arguments[0], f"{where}[{i}]") for i, each in enumerate(value)]
     if origin is dict and isinstance(value, dict):
-        known = (key for key in get_args(arguments[0]) if key in value)
+        known = (key for key in get_args(arguments[0]) or value if key in value)
         return {key: _convert(value[key], arguments[1], f"{where}.{key}") for key in known}
     if isinstance(kind, type) and is_dataclass(kind) and isinstance(value, dict):
         given = {"message": ""} | {key: each for key, each in value.items() if each is not None}

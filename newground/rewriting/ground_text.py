@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 
-from newground.errors import NewgroundError
 from newground.solver.externals import still_external
 from newground.solver.parsing import parse
 from newground.syntax import aspif
@@ -41,8 +40,6 @@ def ground_program(program: bytes, unnamed: str, shown_term: str) -> Program:
 
 
 def _lines(program: bytes, unnamed: str, shown_term: str) -> Iterator[str]:
-    if aspif.has(program, aspif.THEORY):
-        raise NewgroundError("theory atoms cannot be printed fully grounded; use --output aspif")
     literals = _Literals(unnamed)
     shown = aspif.outputs(program)
     literals.update((atom, symbol.decode()) for symbol, atom in shown.atoms.items())

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from newground.errors import NewgroundError
+from newground.errors import NewgroundError, NotApplicable
 from newground.options import FULLY, Strategy
 from newground.results import Kept
 from newground.rewriting.ground_text import ground_program
@@ -113,6 +113,11 @@ class Rewriter:
         program = rewriting.program
         if rewriting.strategy.grounding != FULLY:
             return program
+        for statement in self._program.theory_statements:
+            raise NotApplicable(
+                f"{statement.place}: theory atoms cannot be printed fully grounded; "
+                "use another mode, if need be with --output aspif"
+            )
         shown_term, unnamed = (self._names.prefix + name for name in ("show", "aux"))
         rules = program.having(
             _as_atom(each, shown_term) if each.shows_term else each
@@ -139,6 +144,11 @@ class Rewriter:
         return b"asp 1 0 0\n" + statements
 
     def _ground(self, program: Program) -> bytes:
+        if program.theory_statements and not program.blocks(Opaque.THEORY_DEFINITION):
+            from newground.solver.theories import for_grounder, recognised
+
+            advice = "to ground it, add its #theory definition; --output text needs none"
+            program = for_grounder(program, recognised(program, advice))
         return ground(program, instances_of(self._parts, program), self._scripting).aspif
 
 

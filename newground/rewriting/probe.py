@@ -18,6 +18,7 @@ from newground.syntax.rules import (
     Literal,
     Rule,
     Signature,
+    Theory,
     choice,
     defined_predicates,
     predicates_in,
@@ -110,7 +111,9 @@ class Probe:
             return None
         missing = reachable(predicates, self._neighbours, self._grounded)
         rules = dict.fromkeys(r for s in sorted(missing) for r in self._dependencies.defining[s])
-        if not all(rule.in_base and not contains(rule, Kind.CALL) for rule in rules):
+        if any(
+            not r.in_base or contains(r, Kind.CALL) or Theory in map(type, r.body) for r in rules
+        ):
             return None
         self._grounded |= missing
         return [self._stand_ins.get(rule, rule) for rule in rules]

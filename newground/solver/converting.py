@@ -10,7 +10,6 @@ from typing import Any
 from clingo import Symbol
 from clingo._internal import _ffi as ffi
 from clingo._internal import _lib as lib
-from clingo._internal import _str as printed
 
 from newground.syntax import program
 from newground.syntax.rules import (
@@ -43,6 +42,11 @@ _SIGNS = ("", "not ", "not not ")
 _RELATIONS = (">", "<", "<=", ">=", "!=", "=")
 _UNARY = ("(-{})", "(~{})", "|{}|")
 _BINARY = tuple(f"({{}}{op}{{}})" for op in ("^", "?", "&", "+", "-", "*", "/", "\\", "**"))
+_BRACKETS = {
+    lib.clingo_ast_theory_sequence_type_tuple: ("(", ")"),
+    lib.clingo_ast_theory_sequence_type_list: ("[", "]"),
+    lib.clingo_ast_theory_sequence_type_set: ("{{", "}}"),
+}
 _FALSE = compare(ZERO, "!=", ZERO)
 
 
@@ -90,6 +94,14 @@ class Tree:
         lib.clingo_ast_attribute_get_string(node, _ATTRIBUTES[key], self._text)
         text: str = ffi.string(self._text[0]).decode()
         return text
+
+    def strings(self, node: Node, key: str) -> list[str]:
+        attribute, strings = _ATTRIBUTES[key], []
+        lib.clingo_ast_attribute_size_string_array(node, attribute, self._size)
+        for index in range(self._size[0]):
+            lib.clingo_ast_attribute_get_string_at(node, attribute, index, self._text)
+            strings.append(ffi.string(self._text[0]).decode())
+        return strings
 
     def symbol(self, node: Node) -> int:
         lib.clingo_ast_attribute_get_symbol(node, _ATTRIBUTES["symbol"], self._symbol)
@@ -176,7 +188,7 @@ class Converter(Tree):
             case "disjunction":
                 return Disjunction(tuple(map(self._conditional, self.children(node, "elements"))))
             case "theory_atom":
-                return self._theory(node, node)
+                return self._theory(node, "")
         return self._aggregate(node, "")
 
     def _body(self, node: Node) -> tuple[BodyLiteral, ...]:
@@ -193,14 +205,50 @@ class Converter(Tree):
             case "aggregate" | "body_aggregate":
                 return self._aggregate(inner, _SIGNS[self.number(node, "sign")])
             case "theory_atom":
-                return self._theory(node, inner)
+                return self._theory(inner, _SIGNS[self.number(node, "sign")])
         return self._simple(node)
 
-    def _theory(self, whole: Node, atom: Node) -> Theory:
+    def _theory(self, atom: Node, sign: str) -> Theory:
+        leaves = list(self._terms_at(atom, "term"))
         elements = self.children(atom, "elements")
-        conditions = tuple(each for element in elements for each in self._condition(element))
-        text = printed(lib.clingo_ast_to_string_size, lib.clingo_ast_to_string, whole)
-        return Theory(self._terms_at(atom, "term")[0].name, text, conditions)
+        tuples = [self._theory_terms(self.children(each, "terms"), leaves) for each in elements]
+        relation = ""
+        if guard := self.optional(atom, "guard"):
+            right = self._theory_terms([self.child(guard, "term")], leaves)
+            relation = f" {self.string(guard, 'operator_name')} {right}"
+        conditions: list[Simple] = []
+        for index, element in enumerate(elements):
+            first = len(leaves) + len(conditions)
+            conditions += self._condition(element)
+            places = ", ".join(f"{{{i}}}" for i in range(first, len(leaves) + len(conditions)))
+            tuples[index] += f" : {places}" if places or not tuples[index] else ""
+        template = f"{sign}&{{0}}{{{{ {'; '.join(tuples)} }}}}{relation}"
+        return Theory(leaves[0].name, template, tuple(leaves), tuple(conditions))
+
+    def _theory_terms(self, nodes: Sequence[Node], leaves: list[Term], depth: int = 0) -> str:
+        """Their template. What the operators mean is up to the theory."""
+        if depth > _MAX_TAKEN_APART:
+            raise TooDeep
+        return ",".join([self._theory_term(node, leaves, depth + 1) for node in nodes])
+
+    def _theory_term(self, node: Node, leaves: list[Term], depth: int) -> str:
+        match self.kind(node):
+            case "theory_unparsed_term":
+                words: list[str] = []
+                for each in self.children(node, "elements"):
+                    words += self.strings(each, "operators")
+                    words.append(self._theory_terms([self.child(each, "term")], leaves, depth))
+                return " ".join(words) if depth == 1 else f"({' '.join(words)})"
+            case "theory_function":
+                arguments = self._theory_terms(self.children(node, "arguments"), leaves, depth)
+                return f"{self.string(node)}({arguments})"
+            case "theory_sequence":
+                terms = self.children(node, "terms")
+                opening, closing = _BRACKETS[self.number(node, "sequence_type")]
+                comma = "," if opening == "(" and len(terms) == 1 else ""
+                return f"{opening}{self._theory_terms(terms, leaves, depth)}{comma}{closing}"
+        leaves.append(self._term(node, depth))
+        return f"{{{len(leaves) - 1}}}"
 
     def _aggregate(self, node: Node, sign: str) -> Aggregate:
         guards = []

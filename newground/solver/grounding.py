@@ -20,10 +20,6 @@ from newground.syntax.rules import Signature
 
 T = TypeVar("T")
 CLINGO_VERSION = clingo.__version__
-NO_THEORY = (
-    "theory atoms mean nothing without their propagator; "
-    "replace them with plain rules to check the rest"
-)
 _MAX_MESSAGES = 20
 _PLACE = re.compile(r"<(?:block|string)>:(\d+):(\d+)(?:-\d+(?::\d+)?)?")
 _ASPIF_PLACE = re.compile(r"(?:/dev/fd/\d+|[^\n]*\.aspif):(\d+)(?::[\d:-]*\d)?")
@@ -60,7 +56,8 @@ def _ground(program: Program, parts: Sequence[str], scripting: Scripting | None)
 
 
 def check_safety(program: Program) -> None:
-    Grounder(program).ground([])
+    """Rules with theory atoms are left to the solver that has their grammar."""
+    Grounder(program.without_theory_statements()).ground([])
 
 
 def atoms_of(program: Program, name: str | None = None) -> list[Symbol]:
@@ -179,6 +176,7 @@ class _Messages:
             return self._bad_symbol
         message = _ASPIF_PLACE.sub(self._place, _PLACE.sub(self._place, message))
         message = re.sub(r"\[#inc_\w+(?:\(.*?\))?\];?|#void| (?:error|info):", "", message)
+        message = re.sub(r"__(diff|n?sum)_[hb]\b", r"\1", message)  # the theory solvers' names
         message = re.sub(r"#(?:P|X|Anon|Inc)\d+", "_", message)  # gringo's own variables
         return re.sub(r"\s*\n\s*", " ", message.replace(":\n", ":\n ").strip())
 
@@ -202,8 +200,6 @@ class _Messages:
             causes = list(dict.fromkeys(self._errors))[:3] or [self._translate(str(error))]
             if not self._errors and self._program.name not in causes[0]:
                 causes = [f"{self._program.name}: {causes[0]}"]
-            if "no definition found for theory atom" in causes[0]:
-                causes.append(NO_THEORY)
             raise NewgroundError("\n".join(causes)) from None
 
 

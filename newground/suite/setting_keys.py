@@ -160,6 +160,7 @@ _COMMON = {
     "engine": _name("engine", options.ENGINES),
     "costs": _name("costs", options.COSTS),
     "externals": _name("externals", options.EXTERNALS),
+    "theory": _name("theory", options.THEORIES),
     "relation": _name("relation", options.RELATIONS),
     "steps": _steps,
     "horizon": _plain("a name in quotes", _is_text, lambda name: parse_constant(f"{name}=0")),

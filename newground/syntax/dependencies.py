@@ -14,6 +14,7 @@ from newground.syntax.rules import (
     Literal,
     Rule,
     Signature,
+    Theory,
     derivations,
     derived_predicates,
     predicates_in,
@@ -125,7 +126,7 @@ class Dependencies:
         for rule in self.rules:
             if isinstance(rule.head, External):
                 seeds.update(rule.head.literal.signatures)
-            elif not isinstance(rule.head, Literal):
+            elif not isinstance(rule.head, Literal) or Theory in map(type, rule.body):
                 seeds |= derived_predicates(rule)
             else:
                 not_horn = predicates_in(

@@ -15,6 +15,7 @@ from newground.syntax.rules import (
     External,
     Rule,
     Signature,
+    Theory,
     defined_predicates,
     derivations,
     predicates_in,
@@ -119,6 +120,11 @@ class Statement(NamedTuple):
     @property
     def rules(self) -> tuple[Rule, ...]:
         return self.value.rules if isinstance(self.value, Rules) else ()
+
+    @property
+    def theory_atoms(self) -> list[Theory]:
+        rules = (self.value.rule,) if isinstance(self.value, Hint) else self.rules
+        return [x for rule in rules for x in (rule.head, *rule.body) if isinstance(x, Theory)]
 
     @property
     def shows_term(self) -> bool:
@@ -259,6 +265,10 @@ class Program:
         return any(isinstance(rule.head, External) for rule in self.written_rules)
 
     @cached_property
+    def theory_statements(self) -> list[Statement]:
+        return [s for s in self.statements if "&" in s.text and s.theory_atoms]
+
+    @cached_property
     def lone_arguments(self) -> dict[str, tuple[Term, ...]]:
         """Those of each name that only one head has, as in `size(n).`"""
         atoms = [literal.atom for rule in self.written_rules for literal, _ in derivations(rule)]
@@ -299,6 +309,14 @@ class Program:
 
     def without_shows(self) -> "Program":
         return self.without(lambda statement: statement.is_show)
+
+    def without_theory_definitions(self) -> "Program":
+        return self.without(lambda statement: statement.value is Opaque.THEORY_DEFINITION)
+
+    def without_theory_statements(self) -> "Program":
+        return self.without(
+            lambda statement: "&" in statement.text and bool(statement.theory_atoms)
+        )
 
     def unmarked(self) -> "Program":
         base = header(BASE)

@@ -132,11 +132,13 @@ class Theory(NamedTuple):
     """A theory atom, whose meaning is unknown here."""
 
     name: str
-    text: str
+    template: str
+    """With a numbered place for each of the leaves, and then for each of the conditions."""
+    leaves: tuple[Term, ...]
     conditions: tuple[Simple, ...]
 
     def __str__(self) -> str:
-        return self.text
+        return self.template.format(*self.leaves, *self.conditions)
 
 
 BodyLiteral = Literal | Comparison | Element | Aggregate | Theory
