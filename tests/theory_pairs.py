@@ -27,7 +27,7 @@ class Side(NamedTuple):
 
 def models(theory, text):
     """Each as its shown atoms, its values and its cost."""
-    library, control = LIBRARIES[theory](), clingo.Control(["0", "--opt-mode=enum", "--warn=none"])
+    library, control = LIBRARIES[theory](), clingo.Control(["0", "--opt-mode=enum,999", "--warn=none"])
     library.register(control)
     with ast.ProgramBuilder(control) as builder:
         ast.parse_string(text, lambda statement: library.rewrite_ast(statement, builder.add))
@@ -135,7 +135,8 @@ class Generator:
     def pair(self):
         """The right side restates the left, and may have a fault, a helper or other costs."""
         random = self.random
-        common = ["{ a; b }. #show a/0. #show c/0.", self.domain("x"), self.domain("y")]
+        common = ["{ a; b }. #show a/0. #show c/0. #defined c/0. #defined h/0."]
+        common += [self.domain("x"), self.domain("y")]
         common += ["#show b/0."] if random.random() < 0.5 else []
         rules = [self.rule() for _ in range(random.randint(1, 5))]
         costs = random.choice(["none", "none", "weak", "linear"])

@@ -101,14 +101,17 @@ class _Subject:
 
     def optimum(self, expected: tuple[int, ...]) -> Iterator[str]:
         ground = self._ground
-        options = ["0"] if ground.objective else []
-        model = ground.solver(None, aspif.minimize(ground.objective), options).solve(
-            [], ground.cost_atoms
-        )
-        if model is None:
+        if self._side.theory:
+            cost, priorities = self._side.theory.optimum(ground)
+        else:
+            options = ["0"] if ground.objective else []
+            solver = ground.solver(None, aspif.minimize(ground.objective), options)
+            model = solver.solve([], ground.cost_atoms)
+            cost, priorities = None if model is None else ground.cost(model), [*ground.objective]
+        if cost is None:
             yield f"expected the optimum {list(expected)}, but the program is unsatisfiable"
             return
-        found = [ground.cost(model).get(priority, 0) for priority in ground.objective]
+        found = [cost.get(priority, 0) for priority in priorities]
         if found != list(expected) and (found or any(expected)):
             yield f"expected the optimum {list(expected)}, but found {found}"
 

@@ -198,5 +198,11 @@ class TheorySide:
         last = len(statements) - 1
         return statements[bisect_left(range(last), True, key=is_within)].place
 
+    def optimum(self, ground: Ground) -> tuple[Cost | None, list[int]]:
+        """None if there is no solution; and the priorities, of which `&minimize` has one."""
+        best = Finder(self.attached_to(ground), is_optimising=True).best()
+        priorities = [0] if self.constraints.objective else [*ground.objective]
+        return None if best is None else best.cost, priorities
+
     def attached_to(self, ground: Ground) -> TheoryGround:
         return TheoryGround.of(ground, self.constraints)
