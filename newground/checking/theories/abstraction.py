@@ -86,7 +86,7 @@ class _Side:
         self.unconditional = {c.options[0] for c in clauses if not c.guard and len(c.options) == 1}
         plain = replace(
             ground.plain,
-            statements=ground.statements.replace(ground.constraints.choice, b"", 1),
+            statements=ground.own_rules,
             atoms=ground.atoms | {symbols[x]: atom for x, atom in self._atoms.items()},
         )
         rules = self._rules(clauses, ground.constraints.in_bodies)

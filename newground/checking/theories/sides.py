@@ -45,13 +45,20 @@ class TheoryGround(Ground):
         return Ground(**{field.name: getattr(self, field.name) for field in fields(Ground)})
 
     @property
+    def own_rules(self) -> bytes:
+        """Without the choice of the theory atoms in bodies."""
+        return self.statements.replace(self.constraints.choice, b"", 1)
+
+    @property
     def has_costs(self) -> bool:
         return bool(self.objective or self.constraints.objective)
 
     def solver(
         self, task: Task | None = None, extra: bytes = b"", options: Sequence[str] = ()
     ) -> TheorySolver:
-        return TheorySolver(self.statements + extra, self.size, self.constraints, task, options)
+        # clasp drops a theory atom that has a rule and is false, and with it the negation.
+        rules = self.own_rules if self.constraints.statements else self.statements
+        return TheorySolver(rules + extra, self.size, self.constraints, task, options)
 
     def in_theory(self, theory: Theory) -> "TheoryGround":
         """For the solver that the other side needs."""
