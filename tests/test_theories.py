@@ -16,7 +16,7 @@ def agrees_with_brute_force(theory, seed):
     options = {
         "relation": dice.choice(["equal"] * 3 + list(RELATIONS)),
         "costs": dice.choice(["best", "best", "optimal"]),
-        "engine": dice.choice(["auto", "auto", "auto", "enumerate"]),
+        "engine": dice.choice(["auto", "auto", "prove", "enumerate"]),
     }
     variables = ["x", "y"]
     if dice.random() < 0.25:

@@ -27,7 +27,10 @@ class Side(NamedTuple):
 
 def models(theory, text):
     """Each as its shown atoms, its values and its cost."""
-    library, control = LIBRARIES[theory](), clingo.Control(["0", "--opt-mode=enum,999", "--warn=none"])
+    library, control = (
+        LIBRARIES[theory](),
+        clingo.Control(["0", "--opt-mode=enum,999", "--warn=none"]),
+    )
     library.register(control)
     with ast.ProgramBuilder(control) as builder:
         ast.parse_string(text, lambda statement: library.rewrite_ast(statement, builder.add))

@@ -34,6 +34,7 @@ def compare(
     under one assignment of the inputs. Only a sum beyond 32 bits or `budget.seconds` can make the
     verdict unknown; a fault in an engine is raised. `on_progress` is called in this thread.
     """
+    assert type(left) is type(right) is Ground, "the engines would ignore a theory"
     budget = budget or Budget()
     if relation == "superset":
 

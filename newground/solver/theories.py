@@ -6,13 +6,13 @@ from importlib import import_module
 from typing import Any
 
 import clingo
-from clingo import ast
+from clingo import Backend, ast
 from clingo._internal import _ffi as ffi
 from clingo._internal import _lib as lib
 
 from newground.errors import NewgroundError
 from newground.options import Theory
-from newground.solver.solving import Backend, Models, Solver, Task
+from newground.solver.solving import Models, Solver, Task
 from newground.syntax.linear import MAX_INT, Clause, Linear
 from newground.syntax.program import Opaque, Program, Statement
 from newground.syntax.theory_atoms import SOLVERS, Constraints
@@ -157,15 +157,30 @@ class TheorySolver(Solver):
         self.values = {str(name): value for name, value in self._library.assignment(0)}
 
     def require(self, clauses: Iterable[Clause]) -> None:
-        with self.backend() as backend:
+        with self._control.backend() as backend:
             for guard, options in clauses:
-                backend.add_rule([], [*guard, *(-self.switch(backend, x) for x in options)])
+                backend.add_rule([], [*guard, *(-self._literal(backend, x) for x in options)])
 
-    def switch(self, backend: Backend, constraint: Linear) -> int:
-        """A free atom that implies the constraint."""
-        if constraint not in self._switches:
-            self._switches[constraint] = self._new_switch(backend, constraint)
-        return self._switches[constraint]
+    def literals(self, conditions: Iterable[int | Linear]) -> list[int]:
+        """A constraint gets a free atom that implies it."""
+        with self._control.backend() as backend:
+            return [self._literal(backend, condition) for condition in conditions]
+
+    def any_of(self, conjunctions: Iterable[Iterable[int | Linear]]) -> int:
+        """A new atom that can be true only if one of them holds."""
+        with self._control.backend() as backend:
+            atom = backend.add_atom()
+            backend.add_rule([], [atom, -atom])
+            for conditions in conjunctions:
+                backend.add_rule([atom], [self._literal(backend, each) for each in conditions])
+        return atom
+
+    def _literal(self, backend: Backend, condition: int | Linear) -> int:
+        if isinstance(condition, int):
+            return condition
+        if condition not in self._switches:
+            self._switches[condition] = self._new_switch(backend, condition)
+        return self._switches[condition]
 
     def _new_switch(self, backend: Backend, constraint: Linear) -> int:
         terms, bound = constraint
@@ -174,10 +189,12 @@ class TheorySolver(Solver):
         )
         if is_decided:
             atom = backend.add_atom()
-            backend.add_rule([atom] if bound >= 0 else [], [] if bound >= 0 else [atom], bound >= 0)
+            backend.add_rule([atom], [], True)
+            if bound < 0:
+                backend.add_rule([], [atom])
             return atom
         number, function = backend.add_theory_term_number, backend.add_theory_term_function
-        # gringo merges equal atoms, and the program's own must stay apart from this one.
+        # gringo merges equal atoms, so this one gets a term that the program's own lack.
         total = function("*", [number(0), number(-MAX_INT)])
         for name, factor in terms:
             variable = backend.add_theory_term_symbol(clingo.parse_term(name))

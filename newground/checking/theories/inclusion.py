@@ -6,10 +6,9 @@ A solution that the other side has is ruled out together with all values that wo
 from collections.abc import Sequence
 from functools import cached_property
 
-from newground.checking.theories.abstraction import Condition, Region, literal_of
+from newground.checking.theories.abstraction import Region, literal_of
 from newground.checking.theories.sides import Finder, Solution, TheoryGround
 from newground.equivalence.ground import is_cheaper
-from newground.solver.solving import Backend
 from newground.solver.theories import needed
 from newground.syntax.linear import CONSTANT, Clause, Linear, Sum, around, at_most, plus
 
@@ -45,9 +44,7 @@ class Inclusion:
 
     @cached_property
     def _never(self) -> int:
-        with self._finder.solver.backend() as backend:
-            backend.add_rule([], [atom := backend.add_atom()])
-        return atom
+        return self._finder.solver.any_of([])
 
     @cached_property
     def _target_hides_nothing(self) -> bool:
@@ -103,34 +100,25 @@ class Inclusion:
         options = {option for clause in self._target_clauses for option in clause.options}
         return [each if each.holds(values) else each.negated for each in sorted(options)]
 
-    def _literal(self, backend: Backend, condition: Condition, never: int) -> int:
-        if isinstance(condition, Linear):
-            return self._finder.solver.switch(backend, condition)
-        return literal_of(self._source, *condition, never)
-
-    def _exhaust(self, assumptions: Sequence[int]) -> Solution | None:
-        while (found := self.step(assumptions)) is True:
-            pass
-        return found or None
+    def _for_solver(self, region: Region) -> list[int | Linear]:
+        source, never = self._source, self._never
+        return [x if isinstance(x, Linear) else literal_of(source, *x, never) for x in region]
 
     def breach_in(self, regions: Sequence[Region], is_void: bool = False) -> Solution | None:
         """`is_void` says that the target has no solution there."""
         is_excused = is_void and self._only_costs and self._target_hides_nothing
         if self.is_done or is_excused or not regions:
             return None
-        never = self._never
-        with self._finder.solver.backend() as backend:
-            inside = backend.add_atom()
-            for region in regions:
-                backend.add_rule([inside], [self._literal(backend, x, never) for x in region])
-        return self._exhaust([inside])
+        inside = self._finder.solver.any_of(list(map(self._for_solver, regions)))
+        while (found := self.step([inside])) is True:
+            pass
+        return found or None
 
     def widened(self, region: Region) -> Region:
         """For a region with no breach: some of its conditions, which leave none either."""
         if self.is_done:
             return []
-        never = self._never
-        with self._finder.solver.backend() as backend:
-            conditions = {self._literal(backend, each, never): each for each in region}
+        literals = self._finder.solver.literals(self._for_solver(region))
+        conditions = dict(zip(literals, region, strict=True))
         core = needed(self._finder.solver, list(conditions))
         return region if core is None else [conditions[literal] for literal in core]

@@ -125,9 +125,8 @@ class Finder:
         best, objective = self.any(assumptions, conflicts), self.ground.constraints.objective
         step = 1
         while best and step and any(objective):
-            with self.solver.backend() as backend:
-                bound = self.solver.switch(backend, at_most(objective, best.cost.get(0, 0) - step))
-            better = self.any([*assumptions, bound], conflicts)
+            bound = at_most(objective, best.cost.get(0, 0) - step)
+            better = self.any(self.solver.literals([*assumptions, bound]), conflicts)
             best, step = (better, 2 * step) if better else (best, step // 2)
         return best
 
