@@ -1,0 +1,1 @@
+"""Proofs on rules with variables, which hold for all instances. Only `smt` imports z3."""

@@ -1,0 +1,150 @@
+"""The two sides as normal rules in which inputs and externals are ordinary predicates."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from newground.firstorder.claims import LEFT, RIGHT, Claim, Unproved
+from newground.firstorder.normal import (
+    COST,
+    EDGE,
+    SHOWN,
+    consistency,
+    normal_rules,
+    pattern,
+    predicates_of,
+    rename_predicates,
+    shifted,
+)
+from newground.syntax.dependencies import Dependencies
+from newground.syntax.directives import Signature
+from newground.syntax.rules import (
+    External,
+    Literal,
+    Rule,
+    Theory,
+    defined_predicates,
+    predicates_in,
+)
+from newground.syntax.terms import Kind, contains, unpool
+
+_GIVEN, _ASSIGNED, _ASSUMED = "#given ", "#assigned ", "#assumed "
+
+
+class Sides(NamedTuple):
+    rules: tuple[list[Rule], list[Rule]]
+    """The `source` of each rule is its side."""
+    holders: dict[Signature, Signature]
+    """For each input, the predicate that has just the instance's facts."""
+    free: frozenset[Signature]
+    """The predicates that the instance and the assignment of externals decide."""
+    fixed: frozenset[Signature]
+    """Those that must be equal on both sides."""
+    obstacles: list[Unproved]
+
+    def about_instance(self, rule: Rule) -> list[Rule]:
+        """An assumption, which sees the instance's facts and its own helpers."""
+
+        def name(signature: Signature) -> str:
+            holder = self.holders.get(signature)
+            return holder.name if holder else _ASSUMED + signature.name
+
+        return [rename_predicates(each, name) for each in normal_rules([rule])]
+
+
+def prepared(claim: Claim) -> Sides:
+    sides = [[r._replace(source=side) for r in claim.sides[side]] for side in (LEFT, RIGHT)]
+    obstacles = [each for rules in sides for each in _obstacles(rules)]
+    defined = defined_predicates([*sides[LEFT], *sides[RIGHT]])
+    holders = {p: Signature(_GIVEN + p.name, p.arity) if p in defined else p for p in claim.inputs}
+    given = [
+        Rule(pattern(p), (pattern(holder),)) for p, holder in sorted(holders.items()) if p != holder
+    ]
+    externals = _Externals(sides, claim)
+    normal = []
+    for side, rules in enumerate(sides):
+        rules = normal_rules(externals.as_rules(rules, obstacles), claim.costs)
+        if not claim.strong:
+            rules = shifted(rules + given)
+        mentioned = predicates_of(rules) | claim.inputs
+        normal.append([r._replace(source=side) for r in rules + consistency(mentioned)])
+    free = frozenset([*holders.values(), *externals.assigned])
+    fixed = free | claim.compared | externals.predicates | {COST, SHOWN, EDGE}
+    return Sides((normal[LEFT], normal[RIGHT]), holders, free, fixed, obstacles)
+
+
+def _obstacles(rules: Sequence[Rule]) -> Iterator[Unproved]:
+    """The rules that may mean something else on the other side, even if it has them too."""
+    dependencies = Dependencies(rules)
+    for rule in rules:
+        if any(isinstance(node, Theory) for node in (rule.head, *rule.body)):
+            yield Unproved(rule.source, rule.line, "cannot model a theory atom")
+        elif contains(rule, Kind.CALL):
+            yield Unproved(rule.source, rule.line, "cannot model an @-function")
+        elif not rule.in_base:
+            yield Unproved(rule.source, rule.line, "cannot model a part other than base")
+        elif dependencies.has_recursive_head_condition(rule):
+            reason = "cannot model a recursive condition in a disjunction"
+            yield Unproved(rule.source, rule.line, reason)
+
+
+class _Externals:
+    """Grounding decides which atoms are external, and logic can follow it only in two cases."""
+
+    def __init__(self, sides: Sequence[Sequence[Rule]], claim: Claim) -> None:
+        self._sides, self._claim = sides, claim
+        self._values: dict[Signature, set[str]] = {}
+        for head in (rule.head for rules in sides for rule in rules):
+            for signature in predicates_in([head]) if isinstance(head, External) else ():
+                assert isinstance(head, External)
+                self._values.setdefault(signature, set()).add(str(head.value))
+        self.predicates = frozenset(self._values)
+        self.assigned = [Signature(_ASSIGNED + name, arity) for name, arity in self._values]
+        self._dependencies = [Dependencies(rules) for rules in sides if self._values]
+
+    def as_rules(self, rules: Sequence[Rule], obstacles: list[Unproved]) -> Iterator[Rule]:
+        for rule in rules:
+            if not isinstance(rule.head, External):
+                yield rule
+                continue
+            for literal in unpool(rule.head.literal):
+                if (replacement := self._replacement(rule, literal)) is None:
+                    reason = "cannot model this #external, whose atoms the change may affect"
+                    obstacles.append(Unproved(rule.source, rule.line, reason))
+                yield from replacement or ()
+
+    def _replacement(self, rule: Rule, literal: Literal) -> list[Rule] | None:
+        [signature] = literal.signatures
+        values = self._values[signature]
+        if not self._claim.externals_are_inputs and values == {"false"}:
+            return []
+        is_uniform = len(values) == 1 and values <= {"true", "free"}
+        if self._claim.strong or not (self._claim.externals_are_inputs or is_uniform):
+            return None
+        assigned = pattern(signature, _ASSIGNED + signature.name)
+        if self._is_declared_by_facts(signature):
+            declared = Literal(literal.atom._replace(name=f"#declared {signature.name}"))
+            return [
+                rule.derive(declared, rule.body),
+                rule.derive(pattern(signature), (pattern(signature, declared.atom.name), assigned)),
+            ]
+        return [rule.derive(pattern(signature), [assigned])] if self._is_same(signature) else None
+
+    def _is_declared_by_facts(self, signature: Signature) -> bool:
+        """Whether nothing derives it, and gringo evaluates the bodies of its declarations."""
+        return signature not in self._claim.inputs and all(
+            isinstance(rule.head, External) and predicates_in(rule.body).isdisjoint(side.guessed)
+            for side in self._dependencies
+            for rule in side.defining.get(signature, ())
+        )
+
+    def _is_same(self, signature: Signature) -> bool:
+        """Whether both sides ground it from the very same rules."""
+        left, right = (
+            [
+                (rule.head, rule.body)
+                for each in sorted(side.below([signature], ()))
+                for rule in side.defining.get(each, ())
+            ]
+            for side in self._dependencies
+        )
+        return left == right
