@@ -6,7 +6,7 @@ branding:
 
 inputs:
   command:
-    description: check, test or report
+    description: check, prove, search, test or report
     default: test
   arguments:
     description: The command's arguments. They are split like a shell line, and nothing is expanded.

@@ -8,9 +8,11 @@ from newground.errors import NewgroundError
 
 Engine = Literal["auto", "enumerate", "prove"]
 Costs = Literal["best", "optimal", "ignore"]
+Relation = Literal["equal", "subset", "superset", "optimum", "refinement"]
 Externals = Literal["all", "declared"]
 
 EXTERNALS = ("all", "declared")
+RELATIONS = ("equal", "subset", "superset", "optimum", "refinement")
 ENGINES = ("auto", "enumerate", "prove")
 COSTS = ("best", "optimal", "ignore")
 
@@ -54,6 +56,8 @@ _DECOUPLINGS = {
     "saturation": (SHARED_CYCLE, "saturation"),
 }
 
+AUTO = "auto"
+"""What `newground rewrite` does with no option."""
 MODES: dict[str, Strategy] = {
     **{f"aggregates-{name.lower()}": Strategy(NO_GROUND, name) for name in AGGREGATE_STRATEGIES},
     **{
@@ -61,9 +65,11 @@ MODES: dict[str, Strategy] = {
         for prefix, grounding in (("rewriting", PARTLY), ("fully-grounded", FULLY))
         for name, choices in _DECOUPLINGS.items()
     },
+    AUTO: Strategy(),
 }
 ALL_MODES = "test-all"
-EXTERNAL = "external"
+EXTERNAL, AGAINST, BASE, EXPECT = "external", "against", "base", "expect"
+"""The modes of checks with a tool, a second encoding, a revision, and of expectations alone."""
 
 
 def strategy_of(mode: str) -> Strategy:
@@ -91,6 +97,7 @@ class Comparison:
     parts: tuple[str, ...] = ()
     engine: Engine = "auto"
     costs: Costs = "best"
+    relation: Relation = "equal"
     externals: Externals = "all"
     allow_scripts: bool = False
     explain: bool = True
@@ -98,6 +105,7 @@ class Comparison:
     def __post_init__(self) -> None:
         for name, value, choices in (
             ("engine", self.engine, ENGINES),
+            ("relation", self.relation, RELATIONS),
             ("costs", self.costs, COSTS),
             ("externals", self.externals, EXTERNALS),
         ):

@@ -13,9 +13,7 @@ import rule_pairs
 
 from newground.firstorder.claims import Assumption, Claim
 from newground.firstorder.proof import EFFORTS, Proof
-from newground.syntax.directives import parse_signature
-from newground.syntax.parsing import parse, rules_of
-from newground.syntax.program import from_text
+from newground.solver.parsing import parse, parse_signature, taken_apart
 
 INSTANCES = 8
 MOST_MODELS = 200
@@ -24,7 +22,7 @@ _OPTIONAL = ":- e(X,_), not d(X). :- d(X), not #inf < X < (). :- e(X,X). :- not 
 
 
 def rules(text):
-    return tuple(rules_of(parse(from_text(text), facts_as_rules=True)))
+    return tuple(taken_apart(parse(text)).rules)
 
 
 def answer_sets(text, n=0, true_externals=()):

@@ -2,8 +2,7 @@
 
 from typing import NamedTuple
 
-from newground.syntax.directives import Signature
-from newground.syntax.rules import Rule
+from newground.syntax.rules import Rule, Signature
 from newground.syntax.terms import Term
 
 LEFT, RIGHT = 0, 1
@@ -14,6 +13,9 @@ class Assumption(NamedTuple):
 
     constraint: Rule
     meaning: str
+
+    def __str__(self) -> str:
+        return f"{self.constraint}  % {self.meaning}"
 
 
 class Claim(NamedTuple):
@@ -42,8 +44,7 @@ class Claim(NamedTuple):
 
 
 class Unproved(NamedTuple):
-    side: int
-    line: int
+    place: str
     reason: str
 
 

@@ -18,9 +18,8 @@ from newground.firstorder.normal import (
     rename_predicates,
 )
 from newground.syntax.dependencies import Dependencies
-from newground.syntax.directives import Signature
 from newground.syntax.graphs import components
-from newground.syntax.rules import Literal, Rule, derived_predicates, predicates_in
+from newground.syntax.rules import Literal, Rule, Signature, derived_predicates, predicates_in
 from newground.syntax.terms import is_plain, matched, variables
 
 _OWN = "#own "

@@ -1,12 +1,12 @@
 """Where values can flow: which arguments meet, and what the rules do with them there."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property, reduce
 from itertools import pairwise
 from typing import Any
 
-from newground.syntax.directives import Signature
 from newground.syntax.rules import (
     Aggregate,
     Comparison,
@@ -15,9 +15,12 @@ from newground.syntax.rules import (
     External,
     Literal,
     Rule,
+    Signature,
     global_variables,
 )
-from newground.syntax.terms import ANONYMOUS, Kind, Term, integer, unpool, variables
+from newground.syntax.terms import ANONYMOUS, ONE, Kind, Term, contains, integer, unpool, variables
+
+_MINUS = "(-{})"
 
 
 @dataclass(eq=False)
@@ -32,6 +35,7 @@ class Sort:
     """Of arithmetic or an interval, or as a weight."""
     is_computed: bool = False
     is_ordered: bool = False
+    is_count: bool = False
     merged_into: "Sort | None" = None
 
     @property
@@ -51,6 +55,7 @@ class Sort:
             kept.is_operand |= gone.is_operand
             kept.is_computed |= gone.is_computed
             kept.is_ordered |= gone.is_ordered
+            kept.is_count |= gone.is_count
             for signature, arguments in list(gone.shapes.items()):
                 known = kept.root.shapes.setdefault(signature, arguments)
                 for a, b in zip(known, arguments, strict=True):
@@ -59,12 +64,11 @@ class Sort:
 
 
 class Flow:
+    """Values of different sorts never meet, so each sort can be renamed by itself."""
+
     def __init__(self, rules: Iterable[Rule]) -> None:
         self._places: dict[Hashable, Sort] = defaultdict(Sort)
-        self.operands: set[str] = set()
-        """The names that stand where only an integer makes sense."""
         self._ordered: set[str] = set()
-        self.count_bounds: list[Term] = []
         self.comparisons: list[tuple[Term, Term, Sort]] = []
         """Those over one variable, with its sort."""
         self._outer: set[str] = set()
@@ -75,16 +79,24 @@ class Flow:
             self._visit((rule.head, *rule.body))
 
     def sort(self, signature: Signature, index: int) -> Sort:
-        return self._places[signature, index].root
+        return self._places[signature.name.lstrip("-"), signature.arity, index].root
+
+    @cached_property
+    def sorts(self) -> set[Sort]:
+        return _with_inner(self._places.values())
+
+    @cached_property
+    def rigid(self) -> set[Sort]:
+        """The sorts in which a rule can tell two values apart without naming one."""
+        return _with_inner(s for s in self.sorts if s.is_operand or s.is_computed or s.is_ordered)
 
     def doubtful_names(self) -> set[str]:
-        """Those that may be meant as integers: an order or arithmetic is all that reads them."""
+        """Those that may be meant as integers: an order reads them, or arithmetic may."""
         found = set(self._ordered)
-        for sort in {each.root for each in self._places.values()}:
-            names = {term.name for term in sort.ground if is_name(term)} - self.operands
-            if len(names) == 1 and (sort.is_operand or sort.is_ordered):
-                found |= names
-        return found - self.operands
+        for sort in self.sorts:
+            names = {term.name for term in sort.ground if term.is_name}
+            found.update(names if len(names) == 1 and sort.is_operand else ())
+        return found
 
     def _visit(self, node: Any) -> None:
         match node:
@@ -100,9 +112,14 @@ class Flow:
             case Element(_, literal, condition):
                 self._scope += 1
                 self._visit((literal, *condition))
-            case Directive(_, terms) if node.is_weak_constraint:
-                for term in terms[:2]:
-                    self._operand(term)
+            case Directive(_, (weight, priority, *rest)) if node.is_weak_constraint:
+                terms = self._operand(weight), self._operand(priority), *map(self._term, rest)
+                self._tuple("costs", terms)
+            case Directive(_, (term,)) if node.is_show:
+                self._places["shown"].merge(self._term(term))
+                for each in unpool(term):  # it can coincide with a shown atom
+                    self._visit(Literal(each) if each.kind is Kind.FUNCTION else None)
+                    self._term(each).is_ordered |= each.kind in (Kind.VARIABLE, Kind.OPERATION)
             case Directive(template, terms):
                 for term in terms:
                     self._places[template].merge(self._term(term))
@@ -112,36 +129,47 @@ class Flow:
                 for child in node:
                     self._visit(child)
 
+    def _tuple(self, owner: Hashable, sorts: Sequence[Sort]) -> None:
+        """Equal tuples count once."""
+        for index, sort in enumerate(sorts):
+            self._places[owner, "tuple", len(sorts), index].merge(sort)
+
     def _compare(self, left: Term, relation: str, right: Term) -> None:
         sort = self._term(left).merge(self._term(right))
         if relation not in ("=", "!="):
-            sort.is_ordered = True
-            self._ordered.update(term.name for term in (left, right) if is_name(term))
+            self._order(sort, left, right)
         if len(names := variables((left, right))) == 1:
             self.comparisons.append((left, right, self._variable(names[0])))
 
+    def _order(self, sort: Sort, *terms: Term) -> None:
+        sort.root.is_ordered = True
+        unsigned = (term.arguments[0] if term.name == _MINUS else term for term in terms)
+        self._ordered.update(term.name for term in unsigned if term.is_name)
+
     def _aggregate(self, aggregate: Aggregate) -> None:
         is_extreme = aggregate.function in ("#min", "#max")
+        owner = self._scope = self._scope + 1
+        value = self._places["value", owner]
+        value.is_computed = not is_extreme
+        weights = [element.terms[0] for element in aggregate.elements if element.terms]
         is_count = aggregate.function in ("", "#count")
-        value = Sort(is_ordered=is_extreme, is_computed=not is_extreme)
+        value.is_count = is_count or (not is_extreme and all(map(integer, weights)))
         for element in aggregate.elements:
             self._visit(element)
+            self._tuple(owner, list(map(self._term, element.terms)))
             for term in () if is_count else element.terms[:1]:
                 value.merge(self._term(term) if is_extreme else self._operand(term))
         for _, term in aggregate.guards:
             value.merge(self._term(term) if is_extreme else self._operand(term))
-            if is_extreme and is_name(term):
-                self._ordered.add(term.name)
-            if is_count or all(e.terms and integer(e.terms[0]) for e in aggregate.elements):
-                self.count_bounds.append(term)
+        if is_extreme:
+            self._order(value, *(guard.term for guard in aggregate.guards))
 
     def _variable(self, name: str) -> Sort:
         return self._places[self._rule, None if name in self._outer else self._scope, name]
 
     def _operand(self, term: Term) -> Sort:
-        self.operands.update(each.name for each in unpool(term) if is_name(each))
         sort = self._term(term).root
-        sort.is_operand = True
+        sort.is_operand |= contains(term, Kind.VARIABLE)
         return sort
 
     def _term(self, term: Term) -> Sort:
@@ -150,34 +178,28 @@ class Flow:
             return Sort() if term == ANONYMOUS else self._variable(name).root
         if kind is Kind.FUNCTION and arguments:
             return Sort(shapes={Signature(name, len(arguments)): list(map(self._term, arguments))})
-        if kind is Kind.CALL:
-            return Sort()
         if kind is Kind.POOL:
             return _merged(map(self._term, arguments))
-        if not arguments or (name == "(-{})" and arguments[0].kind is Kind.FUNCTION):
-            return Sort({term})
-        if name == "(-{})" and is_name(arguments[0]):
-            self._ordered.add(arguments[0].name)
-            return Sort({term})
-        operands = list(map(self._operand, arguments))
-        if kind is Kind.INTERVAL:
-            return _merged([Sort(is_computed=True), *operands])
-        if not variables(term):
-            return Sort({term})
-        # An offset such as the 1 of `T-1` is no value of T.
-        open_ = (sort for sort, t in zip(operands, arguments, strict=True) if variables(t))
-        return _merged([Sort(is_computed=True), *open_])
+        if not contains(term, Kind.VARIABLE, Kind.INTERVAL, Kind.POOL, Kind.CALL):
+            # A minus on a function term leaves its arguments to meet others.
+            return Sort({term}, is_computed=contains(arguments, Kind.FUNCTION))
+        # The 1 of `T-1` is an offset, and no value worth trying.
+        operands = (each for each in arguments if kind is Kind.INTERVAL or each != ONE)
+        return _merged([Sort(is_computed=True), *map(self._operand, operands)])
 
 
 def _merged(sorts: Iterable[Sort]) -> Sort:
-    result = Sort()
-    for sort in sorts:
-        result = result.merge(sort)
-    return result
+    return reduce(Sort.merge, sorts, Sort())
 
 
-def is_name(term: Term) -> bool:
-    return term.kind is Kind.CONSTANT and term.name.lstrip("_'")[:1].islower()
+def _with_inner(sorts: Iterable[Sort]) -> set[Sort]:
+    found: set[Sort] = set()
+    pending = list(sorts)
+    while pending:
+        if (sort := pending.pop().root) not in found:
+            found.add(sort)
+            pending += (inner for arguments in sort.shapes.values() for inner in arguments)
+    return found
 
 
 def places(signatures: Iterable[Signature]) -> Iterator[tuple[Signature, int]]:

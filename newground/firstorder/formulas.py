@@ -22,7 +22,6 @@ from newground.firstorder.vocabulary import (
     related,
     some,
 )
-from newground.syntax.directives import Signature
 from newground.syntax.rules import (
     NOT,
     Aggregate,
@@ -32,6 +31,7 @@ from newground.syntax.rules import (
     Element,
     Literal,
     Rule,
+    Signature,
     compare,
     predicates_in,
 )

@@ -6,7 +6,6 @@ from math import prod
 
 from newground.firstorder.claims import Assumption
 from newground.firstorder.flow import Flow, places
-from newground.syntax.directives import Signature
 from newground.syntax.rules import (
     NOT,
     Aggregate,
@@ -16,6 +15,7 @@ from newground.syntax.rules import (
     Guard,
     Literal,
     Rule,
+    Signature,
     Simple,
     atom,
     compare,

@@ -10,7 +10,6 @@ from itertools import product
 from typing import Any
 
 from newground.syntax.dependencies import Dependencies
-from newground.syntax.directives import Signature
 from newground.syntax.rules import (
     NOT,
     Aggregate,
@@ -23,6 +22,7 @@ from newground.syntax.rules import (
     Head,
     Literal,
     Rule,
+    Signature,
     atom,
     choice,
     compare,

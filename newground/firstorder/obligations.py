@@ -15,9 +15,8 @@ from newground.firstorder.formulas import Translator
 from newground.firstorder.normal import definitions, head_atom, missing_from, predicates_of
 from newground.firstorder.smt import Effort
 from newground.syntax.dependencies import Dependencies
-from newground.syntax.directives import Signature
 from newground.syntax.graphs import components, reachable
-from newground.syntax.rules import Aggregate, Element, Literal, Rule, derived_predicates
+from newground.syntax.rules import Aggregate, Element, Literal, Rule, Signature, derived_predicates
 from newground.syntax.rules import predicates_in as predicates_in_nodes
 
 Predicates = frozenset[Signature]

@@ -22,8 +22,7 @@ from newground.firstorder.obligations import Entailment, Formulas, Inclusion, Ob
 from newground.firstorder.sides import prepared
 from newground.firstorder.smt import Effort, Prover
 from newground.firstorder.vocabulary import Vocabulary
-from newground.syntax.directives import Signature
-from newground.syntax.rules import Literal, Rule, predicates_in
+from newground.syntax.rules import Literal, Rule, Signature, predicates_in
 from newground.syntax.terms import is_plain
 
 _EVERYWHERE = 100
@@ -90,11 +89,11 @@ class Proof:
                 return Attempt((), tuple(each for each in self._optional if each in needed))
         tasks = (self._task(s, frozenset())[0] for s in self._sources if s not in self._proved)
         unproved = {
-            Unproved(each.rule.source, each.rule.line, task.reasons.get(each, "not proved"))
+            Unproved(each.rule.place, task.reasons.get(each, "not proved")): None
             for task in tasks
             for each in task.open
         }
-        return Attempt(tuple(sorted(unproved)), (), tuple(self._hints))
+        return Attempt(tuple(unproved), (), tuple(self._hints))
 
     def _match_objectives(self, effort: Effort) -> None:
         if self._claim.strong or self._needed_for_costs is not None or self._proved:

@@ -16,11 +16,11 @@ from newground.firstorder.normal import (
     shifted,
 )
 from newground.syntax.dependencies import Dependencies
-from newground.syntax.directives import Signature
 from newground.syntax.rules import (
     External,
     Literal,
     Rule,
+    Signature,
     Theory,
     defined_predicates,
     predicates_in,
@@ -32,7 +32,6 @@ _GIVEN, _ASSIGNED, _ASSUMED = "#given ", "#assigned ", "#assumed "
 
 class Sides(NamedTuple):
     rules: tuple[list[Rule], list[Rule]]
-    """The `source` of each rule is its side."""
     holders: dict[Signature, Signature]
     """For each input, the predicate that has just the instance's facts."""
     free: frozenset[Signature]
@@ -52,21 +51,21 @@ class Sides(NamedTuple):
 
 
 def prepared(claim: Claim) -> Sides:
-    sides = [[r._replace(source=side) for r in claim.sides[side]] for side in (LEFT, RIGHT)]
+    sides = claim.sides
     obstacles = [each for rules in sides for each in _obstacles(rules)]
-    defined = defined_predicates([*sides[LEFT], *sides[RIGHT]])
+    defined = set() if claim.strong else defined_predicates([*sides[LEFT], *sides[RIGHT]])
     holders = {p: Signature(_GIVEN + p.name, p.arity) if p in defined else p for p in claim.inputs}
     given = [
         Rule(pattern(p), (pattern(holder),)) for p, holder in sorted(holders.items()) if p != holder
     ]
     externals = _Externals(sides, claim)
     normal = []
-    for side, rules in enumerate(sides):
-        rules = normal_rules(externals.as_rules(rules, obstacles), claim.costs)
+    for side in sides:
+        rules = normal_rules(externals.as_rules(side, obstacles), claim.costs)
         if not claim.strong:
             rules = shifted(rules + given)
         mentioned = predicates_of(rules) | claim.inputs
-        normal.append([r._replace(source=side) for r in rules + consistency(mentioned)])
+        normal.append(rules + consistency(mentioned))
     free = frozenset([*holders.values(), *externals.assigned])
     fixed = free | claim.compared | externals.predicates | {COST, SHOWN, EDGE}
     return Sides((normal[LEFT], normal[RIGHT]), holders, free, fixed, obstacles)
@@ -77,14 +76,12 @@ def _obstacles(rules: Sequence[Rule]) -> Iterator[Unproved]:
     dependencies = Dependencies(rules)
     for rule in rules:
         if any(isinstance(node, Theory) for node in (rule.head, *rule.body)):
-            yield Unproved(rule.source, rule.line, "cannot model a theory atom")
+            yield Unproved(rule.place, "cannot model a theory atom")
         elif contains(rule, Kind.CALL):
-            yield Unproved(rule.source, rule.line, "cannot model an @-function")
-        elif not rule.in_base:
-            yield Unproved(rule.source, rule.line, "cannot model a part other than base")
+            yield Unproved(rule.place, "cannot model an @-function")
         elif dependencies.has_recursive_head_condition(rule):
             reason = "cannot model a recursive condition in a disjunction"
-            yield Unproved(rule.source, rule.line, reason)
+            yield Unproved(rule.place, reason)
 
 
 class _Externals:
@@ -109,7 +106,7 @@ class _Externals:
             for literal in unpool(rule.head.literal):
                 if (replacement := self._replacement(rule, literal)) is None:
                     reason = "cannot model this #external, whose atoms the change may affect"
-                    obstacles.append(Unproved(rule.source, rule.line, reason))
+                    obstacles.append(Unproved(rule.place, reason))
                 yield from replacement or ()
 
     def _replacement(self, rule: Rule, literal: Literal) -> list[Rule] | None:

@@ -8,7 +8,7 @@ import z3
 
 from newground.firstorder.claims import Hint
 from newground.firstorder.vocabulary import Vocabulary
-from newground.syntax.directives import Signature
+from newground.syntax.rules import Signature
 from newground.syntax.terms import Term, constant, function
 
 _MOST_HINTED_FACTS = 40

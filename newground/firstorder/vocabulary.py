@@ -9,7 +9,7 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 
 from newground.firstorder.claims import Claim, Unsupported
-from newground.syntax.directives import Signature
+from newground.syntax.rules import Signature
 from newground.syntax.terms import Kind, Term, integer
 
 Bindings = Mapping[str, str]

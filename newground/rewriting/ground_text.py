@@ -3,7 +3,10 @@
 from collections.abc import Iterator, Sequence
 
 from newground.errors import NewgroundError
+from newground.solver.externals import still_external
+from newground.solver.parsing import parse
 from newground.syntax import aspif
+from newground.syntax.program import Opaque, Program, Statement
 
 _EXTERNAL_VALUES = {aspif.FREE: "free", aspif.TRUE: "true", aspif.FALSE: "false"}
 _MODIFIERS = ("level", "sign", "factor", "init", "true", "false")
@@ -25,8 +28,19 @@ class _Literals(dict[int, str]):
         return separator.join(map(self.__getitem__, literals))
 
 
-def ground_text(program: bytes, unnamed: str, shown_term: str) -> Iterator[str]:
-    """The statements of aspif that shows every atom. Atoms of `shown_term` stand for `#show`."""
+def ground_program(program: bytes, unnamed: str, shown_term: str) -> Program:
+    """For aspif that shows every atom. Atoms of `shown_term` stand for `#show`."""
+    rules: list[str] = []
+    directives: list[str] = []
+    for line in _lines(program, unnamed, shown_term):
+        (directives if line.startswith(("#show", "#project")) else rules).append(f"{line}\n")
+    block = Statement("".join(rules), Opaque.GROUND_RULES, "<rewriting>")
+    return Program(
+        (block, *(parse("".join(directives)).statements if directives else ())), block.file
+    )
+
+
+def _lines(program: bytes, unnamed: str, shown_term: str) -> Iterator[str]:
     if aspif.has(program, aspif.THEORY):
         raise NewgroundError("theory atoms cannot be printed fully grounded; use --output aspif")
     literals = _Literals(unnamed)
@@ -69,8 +83,11 @@ def _directives(program: bytes, literals: _Literals) -> Iterator[str]:
             yield f":~ {literals[literal]}. [{weight}@{priority},{index},{i}]"
     for _, *atoms in aspif.statements(program, aspif.PROJECT):
         yield from (f"#project {literals[atom]}." for atom in atoms)
-    for atom, value in aspif.statements(program, aspif.EXTERNAL):
-        if value in _EXTERNAL_VALUES:
+    externals = list(aspif.statements(program, aspif.EXTERNAL))
+    # Reading the text again, gringo may drop the last rule of an atom that has ceased to be one.
+    live = still_external(program, {atom for atom, _ in externals})
+    for atom, value in externals:
+        if atom in live and value in _EXTERNAL_VALUES:
             yield f"#external {literals[atom]}. [{_EXTERNAL_VALUES[value]}]"
     for kind, atom, bias, priority, _, *body in aspif.statements(program, aspif.HEURISTIC):
         condition = literals.join(body) or "#true"

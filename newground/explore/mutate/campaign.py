@@ -1,31 +1,21 @@
-"""Try every mutant on the instances of its case, and search on for those that survive."""
+"""Try every mutant on the instances of its case, and prove or search for those that survive."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import count
 from typing import Any, NamedTuple
 
 from newground.errors import NewgroundError
+from newground.execute.jobs import Failure, Job, Limits
+from newground.execute.pool import Pool
 from newground.explore.mutate.outcomes import Outcome, Status
 from newground.explore.mutate.subjects import Instance, Mutant, Subject, Survey
-from newground.explore.search import Finding, Problem, finding_of, search_job
-from newground.explore.search.problem import as_text
-from newground.run.jobs import Failure, Job
-from newground.run.limits import Limits
-from newground.run.pool import Pool
-from newground.syntax.program import Program, from_text, join
-
-
-def _survey_in_worker(arguments: tuple[Program, list[Instance]]) -> Survey:
-    from newground.explore.mutate.tasks import survey
-
-    return survey(*arguments)
-
-
-def _try_in_worker(arguments: tuple[Program, Instance, Program]) -> bool:
-    from newground.explore.mutate.tasks import tells_apart
-
-    return tells_apart(*arguments)
+from newground.explore.mutate.tasks import survey, tells_apart
+from newground.explore.search.problem import Finding, Problem
+from newground.explore.search.stages import finding_of, prove_or_search
+from newground.solver.parsing import parse
+from newground.syntax.program import Program, join
 
 
 class _Case(NamedTuple):
@@ -70,7 +60,7 @@ class Campaign:
         for trial in self._pool.run(trials):
             case, instance, _ = trial.key
             if trial.value is not False:
-                verdict, cause = trial.value if trial.value is not True else _UNSTABLE
+                verdict, cause, _ = trial.value if trial.value is not True else _UNSTABLE
                 self.failures.setdefault(
                     case.name, Failure(verdict, f"on {instance.name}: {cause}")
                 )
@@ -86,13 +76,13 @@ class Campaign:
                 self.failures[subject.name] = Failure.of(error)
                 continue
             case = encoding, instances
-            yield [Job((subject.name, *case), _survey_in_worker, case, self._limits)]
+            yield [Job((subject.name, *case), partial(survey, *case), self._limits)]
 
     def _trial(
         self, case: _Case, instance: Instance, mutant: Mutant | None
     ) -> Job[tuple[_Case, Instance, Any]]:
         arguments = case.encoding, instance, case.survey.program(mutant)
-        return Job((case, instance, mutant), _try_in_worker, arguments, self._limits)
+        return Job((case, instance, mutant), partial(tells_apart, *arguments), self._limits)
 
     def run(self, advance: Callable[[], None]) -> None:
         """`advance` is called once for each mutant."""
@@ -117,7 +107,13 @@ class Campaign:
             if (name, mutant) not in self._settled:
                 settle(self._cases[name], mutant, Status.UNDECIDED, reason)
         searches = (
-            [search_job((case, mutant), self._problem(case, mutant), self._limits)]
+            [
+                Job(
+                    (case, mutant),
+                    partial(prove_or_search, self._problem(case, mutant)),
+                    self._limits,
+                )
+            ]
             for case in self._cases.values()
             for mutant in self._alive(case)
         )
@@ -129,14 +125,14 @@ class Campaign:
 
     def _problem(self, case: _Case, mutant: Mutant) -> Problem:
         survey, comparison = case.survey, case.instances[0].comparison
-        definitions = from_text(survey.definitions)
+        definitions = parse(survey.definitions)
         project = comparison.project or tuple(map(str, survey.predicates))
         return Problem(
             join(definitions, case.encoding),
             join(definitions, survey.program(mutant)),
-            survey.inputs,
             replace(comparison, project=project),
-            self._max_size,
+            survey.inputs,
+            max_size=self._max_size,
         )
 
 
@@ -144,15 +140,17 @@ _UNSTABLE = Failure("error", "the encoding differs from an unchanged copy of its
 
 
 def _verdict(finding: Finding, survey: Survey) -> tuple[Status, str, str | None]:
-    if finding.instance is not None:
-        offer = survey.definitions + as_text(finding.instance)
+    if finding.statements is not None:
+        offer = survey.definitions + finding.text
         reason = f"this instance kills it: {' '.join(offer.splitlines()) or 'an empty file'}"
         return Status.SURVIVED, reason, offer
+    if finding.is_proved or (finding.is_complete and finding.is_exhaustive):
+        return Status.EQUIVALENT, "proved: no set of facts kills it", None
     reason = "the search completed no size"
     if finding.covered:
         reason = f"no set of facts kills it up to size {finding.covered.size} ({finding.covered})"
-    if finding.failure:
-        return Status.SURVIVED, f"{reason}; then {finding.failure.message}", None
-    if not any(each.arity for each in survey.inputs):
-        reason = "no set of facts kills it"
-    return Status.EQUIVALENT, reason, None
+    return (
+        Status.SURVIVED,
+        f"{reason}; then {finding.failure.message}" if finding.failure else reason,
+        None,
+    )
