@@ -113,13 +113,13 @@ class Flow:
                 self._scope += 1
                 self._visit((literal, *condition))
             case Directive(_, (weight, priority, *rest)) if node.is_weak_constraint:
-                terms = self._operand(weight), self._operand(priority), *map(self._term, rest)
-                self._tuple("costs", terms)
+                sorts = self._operand(weight), self._operand(priority), *map(self._term, rest)
+                self._tuple("costs", sorts)
             case Directive(_, (term,)) if node.is_show:
                 self._places["shown"].merge(self._term(term))
-                for each in unpool(term):  # it can coincide with a shown atom
-                    self._visit(Literal(each) if each.kind is Kind.FUNCTION else None)
-                    self._term(each).is_ordered |= each.kind in (Kind.VARIABLE, Kind.OPERATION)
+                for shown in unpool(term):  # it can coincide with a shown atom
+                    self._visit(Literal(shown) if shown.kind is Kind.FUNCTION else None)
+                    self._term(shown).is_ordered |= shown.kind in (Kind.VARIABLE, Kind.OPERATION)
             case Directive(template, terms):
                 for term in terms:
                     self._places[template].merge(self._term(term))

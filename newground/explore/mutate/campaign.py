@@ -140,11 +140,11 @@ _UNSTABLE = Failure("error", "the encoding differs from an unchanged copy of its
 
 
 def _verdict(finding: Finding, survey: Survey) -> tuple[Status, str, str | None]:
-    if finding.statements is not None:
+    if finding.instance is not None:
         offer = survey.definitions + finding.text
         reason = f"this instance kills it: {' '.join(offer.splitlines()) or 'an empty file'}"
         return Status.SURVIVED, reason, offer
-    if finding.is_proved or (finding.is_complete and finding.is_exhaustive):
+    if finding.holds_for_all:
         return Status.EQUIVALENT, "proved: no set of facts kills it", None
     reason = "the search completed no size"
     if finding.covered:

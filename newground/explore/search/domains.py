@@ -118,7 +118,7 @@ class Domains:
             self._take(sort, str(term) if number is None else number)
 
     def _take(self, owner: Sort | str, value: Value) -> None:
-        is_wild = isinstance(value, int) and abs(value) > min((self._largest + 3) ** 3, _LARGEST)
+        is_wild = isinstance(value, int) and abs(value) > min((self._largest + 1) ** 2, _LARGEST)
         if not is_wild and len(self._hinted[owner]) < _MOST_HINTED:
             self._hinted[owner][value] = None
 

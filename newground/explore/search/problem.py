@@ -112,8 +112,12 @@ class Finding(NamedTuple):
     has_instances: bool = False
     """Whether the assumptions are known to admit one."""
     has_answer_sets: bool = False
-    statements: tuple[str, ...] | None = None
-    """An ordinary check has found a difference with these added to both sides."""
+    needs_facts: bool = False
+    """Whether grounding a free choice of inputs did not end, so that instances go one by one."""
+    instance: Instance | None = None
+    """An ordinary check has found a difference on it."""
+    statements: tuple[str, ...] = ()
+    """That instance, or the added program that it stands for."""
     is_irreducible: bool = False
     is_smallest: bool = False
     result: Result | None = None
@@ -125,5 +129,10 @@ class Finding(NamedTuple):
         return self.attempt is not None and self.attempt.is_proof
 
     @property
+    def holds_for_all(self) -> bool:
+        """Whether there are instances, and the sides are known to agree on each."""
+        return self.has_instances and (self.is_proved or (self.is_complete and self.is_exhaustive))
+
+    @property
     def text(self) -> str:
-        return "".join(f"{statement}\n" for statement in self.statements or ())
+        return "".join(f"{statement}\n" for statement in self.statements)

@@ -5,7 +5,8 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
-from typing import TYPE_CHECKING
+from math import inf
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from newground.checking.judge import Judge
 from newground.checking.pitfalls import Pair
@@ -20,7 +21,7 @@ from newground.firstorder.claims import Attempt, Unproved
 from newground.options import Comparison
 from newground.results import Result, Stage
 from newground.solver.parsing import parse
-from newground.solver.symbols import Symbol, parse_term
+from newground.solver.symbols import Function, Number, Symbol, SymbolType, parse_term
 from newground.syntax.dependencies import Dependencies
 from newground.syntax.program import Program, Script, join, show_only
 from newground.syntax.rules import External, predicates_in
@@ -28,15 +29,23 @@ from newground.syntax.rules import External, predicates_in
 if TYPE_CHECKING:
     from newground.firstorder.proof import Proof
 
-QUICK, THOROUGH = slice(0, 2), slice(2, None)
+_FIRST, QUICK, THOROUGH = range(1), range(2), range(2, 100)
 """Of the proof's efforts."""
-_QUICK_SECONDS = 1.0
+_HINTING_SECONDS = 1.0
 _MINIMISING_SECONDS = 10.0
-_CHEAP_SECONDS = 0.1
+_CHEAP_SECONDS = 0.03
 """While a size takes less, the next ones are skipped. Beyond it, a proof is worth its start-up."""
+_GROUNDING_SHARE, _GROUNDING_SECONDS = 1 / 3, 20.0
+"""After this, the grounding of a free choice is taken to be endless."""
 _MOST_CONSTANTS_TRIED = 64
 _LISTABLE_ATOMS = 8
 """With more input atoms than this, enumeration only takes time away from the ground proof."""
+
+
+class FreeChoice(NamedTuple):
+    """An event: whether the programs are being grounded with a free choice of inputs."""
+
+    is_grounding: bool
 
 
 class Searcher:
@@ -47,21 +56,31 @@ class Searcher:
         self._domains = Domains(study)
         self._assumed = [*study.assumed, *(each.constraint for each in study.learnt)]
         self._space = Space(study.inputs, self._assumed, study.prefix)
-        self._has_instances = self._has_answer_sets = False
+        self._finding, self._session, self._ends = Finding(), Session(), inf
         self._plainest: Instance | None = None
 
-    def _opened(self, finding: Finding, session: Session) -> Finding:
+    def resume(self, finding: Finding, session: Session) -> None:
         study = self._study
-        finding = finding._replace(
+        self._finding, self._session = finding, session
+        self._ends = time.monotonic() + (session.limits.seconds or inf)
+        self._note(
             inputs=study.inputs,
             constants=tuple(study.constants),
             compared=study.labels,
             warnings=tuple(study.warnings),
             learnt=tuple(map(str, study.learnt)),
+            needs_facts=finding.needs_facts or _externals_depend_on_inputs(study),
             failure=None,
         )
-        session.emit(finding)
-        return finding
+
+    def _note(self, **changes: Any) -> Finding:
+        self._finding = self._finding._replace(**changes)
+        self._session.emit(self._finding)
+        return self._finding
+
+    def _limit(self, seconds: float = inf) -> None:
+        """From now on, within the time of the job."""
+        self._session.emit(Deadline(max(min(seconds, self._ends - time.monotonic()), 1e-3)))
 
     @cached_property
     def _proof(self) -> "Proof":
@@ -69,21 +88,21 @@ class Searcher:
 
         return Proof(self._study.claim())
 
-    def prove(
-        self, finding: Finding, session: Session, efforts: slice, seconds: float | None
-    ) -> Finding:
+    def prove(self, efforts: range, seconds: float | None) -> Finding:
         from newground.firstorder.proof import EFFORTS
 
-        finding = self._opened(finding, session)
-        session.emit(Stage("proving"))
-        statements = (each for side in self._study.sides for each in side.statements)
-        if script := next((each for each in statements if isinstance(each.value, Script)), None):
-            return finding._replace(
-                attempt=Attempt((Unproved(script.place, "cannot model a script"),))
-            )
-        attempt = self._proof.attempt(EFFORTS[efforts], seconds, wants_hints=efforts == QUICK)
-        has_instances = finding.has_instances or (attempt.is_proof and self._admits_any())
-        return finding._replace(attempt=attempt, has_instances=has_instances)
+        self._session.emit(Stage("proving"))
+        for statement in (each for side in self._study.sides for each in side.statements):
+            if isinstance(statement.value, Script):
+                return self._note(attempt=Attempt((Unproved(statement.place, "has a script"),)))
+        attempt = self._proof.attempt(
+            [EFFORTS[n] for n in efforts if n < len(EFFORTS)],
+            seconds,
+            wants_hints=efforts != THOROUGH,
+        )
+        if attempt.is_proof and not self._finding.has_instances:
+            self._note(has_instances=self._admits_any())
+        return self._note(attempt=attempt)
 
     def _admits_any(self) -> bool:
         """Anything follows from assumptions that contradict each other."""
@@ -93,66 +112,57 @@ class Searcher:
         bounds = (b for size in range(self._domains.max_size + 1) for b in self._bounds(size))
         return any(map(self._space.admits, real)) or any(map(self._space.has_instance, bounds))
 
-    def try_real(
-        self, finding: Finding, session: Session, index: int, ends: float | None
-    ) -> Finding:
+    def try_real(self, index: int, ends: float) -> Finding:
         """Compare the sides on one of the real instances."""
-        finding, instance = self._opened(finding, session), self._study.real_instance(index)
-        session.emit(Stage(f"checking {self._study.problem.like[index].name}"))
+        instance = self._study.real_instance(index)
+        self._session.emit(Stage(f"checking {self._study.problem.like[index].name}"))
         is_whole = self._study.integers <= dict(instance.setting).keys()
         if is_whole and self._is_counterexample(instance):
-            return self._minimised(finding, instance, self._domains.max_size, session, ends)
-        return finding
+            return self._minimised(instance, ends)
+        return self._finding
 
-    def search(self, finding: Finding, session: Session, ends: float | None) -> Finding:
+    def search(self, ends: float) -> Finding:
         """Size after size. Making an instance smaller may go on until the time `ends`."""
-        finding = self._opened(finding, session)
+        if self._finding.instance is not None:
+            return self._minimised(self._finding.instance, ends)
         last, took = self._domains.max_size, 0.0
-        while not finding.is_complete:
+        while not (finding := self._finding).is_complete:
             size = finding.covered.size + 1 if finding.covered else 0
-            is_stuck = took > _CHEAP_SECONDS or (size == min(last, 1) and self._wants_hints)
-            if finding.attempt is None and is_stuck and not self._domains.is_finite:
-                finding = self.prove(finding, session, QUICK, _QUICK_SECONDS)
+            if finding.attempt is None and size and self._domains.may_lack_values:
+                finding = self.prove(QUICK, _HINTING_SECONDS)
+            elif finding.attempt is None and size and took > _CHEAP_SECONDS:
+                finding = self.prove(_FIRST, _HINTING_SECONDS)
             if finding.is_proved and finding.has_instances:
-                return finding._replace(covered=self._domains.at(last), is_complete=True)
+                return self._note(covered=self._domains.at(last), is_complete=True)
             self._domains.take(finding.attempt.hints if finding.attempt else ())
-            if size > 1 and took < _CHEAP_SECONDS:  # a size includes those below it
-                size = min(size + size // 2, last)
-            session.emit(Stage(f"size {size}"))
-            start = time.monotonic()
-            if size == 0 and (result := self._without_facts(session)) is not None:
+            if size > 1 and took and not finding.needs_facts:  # a size includes those below it
+                growth = 2 if took < _CHEAP_SECONDS else 1.25 if took < 10 * _CHEAP_SECONDS else 1
+                size = min(int(size * growth) if size > 2 else 3, last)
+            self._session.emit(Stage(f"size {size}"))
+            start = time.process_time()
+            if (result := self._without_facts()) is not None:
                 if not result:
-                    return finding._replace(statements=(), is_smallest=True, result=result)
+                    return self._note(instance=Instance(()), is_smallest=True, result=result)
             elif (instance := self._first(size)) is not None:
-                return self._minimised(finding, instance, size, session, ends)
-            took = time.monotonic() - start
-            finding = self._covering(finding, size)
-            session.emit(finding)
+                return self._minimised(instance, ends)
+            took = time.process_time() - start
+            contexts = self._study.contexts
+            self._note(
+                covered=self._domains.at(size),
+                is_complete=size == last,
+                is_exhaustive=self._domains.is_finite and not (contexts and contexts.has_shows),
+            )
         return finding
 
-    @property
-    def _wants_hints(self) -> bool:
-        return not self._domains.is_finite and self._domains.may_lack_values
-
-    def _covering(self, finding: Finding, size: int) -> Finding:
-        contexts = self._study.contexts
-        return finding._replace(
-            covered=self._domains.at(size),
-            is_complete=size == self._domains.max_size,
-            is_exhaustive=self._domains.is_finite and not (contexts and contexts.has_shows),
-            has_instances=finding.has_instances or self._has_instances,
-            has_answer_sets=finding.has_answer_sets or self._has_answer_sets,
-        )
-
-    def _without_facts(self, session: Session) -> Result | None:
+    def _without_facts(self) -> Result | None:
         """If there is no other instance at all, its check is the whole search and is done once."""
         study = self._study
         if study.inputs or study.constants or study.contexts or self._assumed:
             return None
-        result = perform(Check.of(Pair(*study.sides), study.comparison), session)
+        result = perform(Check.of(Pair(*study.sides), study.comparison), self._session)
         if result.verdict in ("error", "undecided"):
             raise (Undecided if result.verdict == "undecided" else NewgroundError)(result.message)
-        self._has_instances, self._has_answer_sets = True, result.satisfiable is not False
+        self._note(has_instances=True, has_answer_sets=result.satisfiable is not False)
         return result
 
     def _bounds(self, size: int) -> Iterator[Bound]:
@@ -162,34 +172,28 @@ class Searcher:
     def _first(self, size: int) -> Instance | None:
         return next((x for x in map(self._find, self._bounds(size)) if x is not None), None)
 
-    def _minimised(
-        self, finding: Finding, instance: Instance, size: int, session: Session, ends: float | None
-    ) -> Finding:
+    def _minimised(self, instance: Instance, ends: float) -> Finding:
         """The fewest values, then the fewest facts, and then the values 1, 2, ... if they do."""
-
-        def note(smaller: Instance) -> Finding:
-            contexts = self._study.contexts
-            statements = contexts.statements(smaller) if contexts else smaller.statements
-            session.emit(found := finding._replace(statements=tuple(statements)))
-            return found
-
-        def extend(seconds: float) -> None:
-            left = seconds if ends is None else ends - time.monotonic()
-            session.emit(Deadline(max(min(seconds, left), 1e-3)))
-
-        note(instance)
-        extend(float("inf"))
-        instance = self._with_least_constants(self._irreducible(instance, note))
-        finding = finding._replace(is_irreducible=True)
-        note(instance)
-        extend(_MINIMISING_SECONDS)
+        self._ends = ends
+        self._limit()
+        instance = self._with_least_constants(self._irreducible(self._keep(instance)))
+        self._keep(instance)
+        self._note(is_irreducible=True)
+        self._ends = min(ends, time.monotonic() + _MINIMISING_SECONDS)
+        self._limit()
         for next_bound in (self._fewer_values, self._fewer_facts, self._plain_values):
-            while (bound := next_bound(instance, size)) and (
-                found := self._find(bound)
-            ) is not None:
-                note(instance := self._irreducible(found))
+            while (bound := next_bound(instance)) and (found := self._find(bound)) is not None:
+                instance = self._irreducible(self._keep(found))
+        self._keep(self._with_least_integers(instance))
+        # A real instance may have more values than any size that is searched.
         is_covered = len(_values(instance)) <= self._domains.max_size + 1 or not self._study.learnt
-        return note(instance)._replace(is_smallest=is_covered)
+        return self._note(is_smallest=is_covered)
+
+    def _keep(self, instance: Instance) -> Instance:
+        contexts = self._study.contexts
+        statements = contexts.statements(instance) if contexts else instance.statements
+        self._note(instance=instance, statements=tuple(statements))
+        return instance
 
     def _with_least_constants(self, instance: Instance) -> Instance:
         for index, (name, value) in enumerate(instance.setting):
@@ -199,23 +203,32 @@ class Searcher:
             instance = next(filter(self._is_counterexample, others), instance)
         return instance
 
+    def _with_least_integers(self, instance: Instance) -> Instance:
+        """Where the rules need no particular one, as with `size(5)` for `size(4)`."""
+        for value in sorted(_values(instance)):
+            if value.type == SymbolType.Number:
+                lower = map(Number, range(1, min(value.number, self._domains.max_size + 1)))
+                others = (_with(instance, value, x) for x in lower if x not in _values(instance))
+                instance = next(filter(self._is_counterexample, others), instance)
+        return instance
+
     def _is_counterexample(self, instance: Instance) -> bool:
         return self._space.admits(instance) and self._differ_on(instance)
 
-    def _within(self, instance: Instance, size: int, values: int, facts: int | None) -> Bound:
+    def _within(self, instance: Instance, values: int, facts: int | None) -> Bound:
         """Integers may take the place of other terms, if that saves values or facts."""
-        size = min(values, max(size, self._domains.max_size))
+        size = min(values, self._domains.max_size)
         return Bound(self._domains.at(size, instance.setting), instance.setting, values, facts)
 
-    def _fewer_values(self, instance: Instance, size: int) -> Bound | None:
+    def _fewer_values(self, instance: Instance) -> Bound | None:
         values = len(_values(instance)) - 1
-        return self._within(instance, size, values, None) if values > 0 else None
+        return self._within(instance, values, None) if values > 0 else None
 
-    def _fewer_facts(self, instance: Instance, size: int) -> Bound | None:
+    def _fewer_facts(self, instance: Instance) -> Bound | None:
         facts = len(instance.facts) - 1
-        return self._within(instance, size, len(_values(instance)), facts) if facts > 0 else None
+        return self._within(instance, len(_values(instance)), facts) if facts > 0 else None
 
-    def _plain_values(self, instance: Instance, _size: int) -> Bound | None:
+    def _plain_values(self, instance: Instance) -> Bound | None:
         values = set(map(str, _values(instance)))
         is_plain = values == {str(number) for number in range(1, len(values) + 1)}
         if is_plain or len(values) > self._domains.max_size or instance == self._plainest:
@@ -225,9 +238,7 @@ class Searcher:
             self._domains.plain(len(values)), instance.setting, len(values), len(instance.facts)
         )
 
-    def _irreducible(
-        self, instance: Instance, note: Callable[[Instance], object] = lambda _: None
-    ) -> Instance:
+    def _irreducible(self, instance: Instance) -> Instance:
         """Dropping some facts can make others needless, so this goes round until none goes."""
         before = None
         while instance != before:
@@ -235,12 +246,12 @@ class Searcher:
             for dropped in _groups(before):
                 rest = instance._replace(facts=tuple(f for f in instance.facts if f not in dropped))
                 if rest != instance and self._is_counterexample(rest):
-                    note(instance := rest)
+                    instance = self._keep(rest)
         return instance
 
     def _find(self, bound: Bound) -> Instance | None:
         """A valid instance on which an ordinary check finds a difference, if there is one."""
-        if not self._needs_facts:
+        if not self._finding.needs_facts:
             if (choice := self._space.choice(bound)) is None:
                 return None
             if (witness := self._judge_all(bound, choice).witness) is None:
@@ -249,19 +260,11 @@ class Searcher:
                 return instance
         return next(filter(self._differ_on, self._space.instances(bound)), None)
 
-    @cached_property
-    def _needs_facts(self) -> bool:
-        """Grounding decides which atoms are external, so a chosen input is not like a fact there."""
-        rules = self._study.rules
-        externals = predicates_in(rule.head for rule in rules if isinstance(rule.head, External))
-        return bool(externals and externals & Dependencies(rules).above(self._study.inputs))
-
-    def _judge_all(self, bound: Bound, choice: str) -> Result:
+    def _judge_all(self, bound: Bound, choice: Program) -> Result:
         """One check for all instances. It can find too much, but never too little."""
         own, comparison = self._space.predicates, self._study.comparison
-        generator = parse("".join([choice, *Instance((), bound.setting).statements]))
         left, right = (
-            join(generator, side if side.shown is None else side.extended(show_only(own)))
+            join(choice, side if side.shown is None else side.extended(show_only(own)))
             for side in self._study.sides
         )
         names, is_optimal = tuple(map(str, own)), comparison.costs == "optimal"
@@ -279,32 +282,59 @@ class Searcher:
         optima = replace(whole, project=names, relation="equal")
         parts = {"optimum": [optima], "refinement": [replace(whole, relation="subset"), optima]}
         for each in parts.get(whole.relation, [whole]):
-            if not (result := self._judge_large(left, right, each, is_large)):
+            if not (result := self._judge_choice(left, right, each, is_large)):
                 break
         return result
 
-    def _judge_large(
+    def _judge_choice(
         self, left: Program, right: Program, comparison: Comparison, is_large: bool
     ) -> Result:
+        def watch(stage: Stage) -> None:
+            """A rule that stops at a fact, as with `not size(N)`, need not stop at a choice."""
+            if stage.name in ("grounding", "comparing"):
+                self._session.emit(FreeChoice(is_grounding := stage.name == "grounding"))
+                share = (self._ends - time.monotonic()) * _GROUNDING_SHARE
+                self._limit(max(min(share, _GROUNDING_SECONDS), 1.0) if is_grounding else inf)
+
         if is_large and comparison.engine == "auto":
             with suppress(Undecided):
-                return self._judge(left, right, replace(comparison, engine="prove"))
-        return self._judge(left, right, comparison)
+                return self._judge(left, right, replace(comparison, engine="prove"), watch)
+        return self._judge(left, right, comparison, watch)
 
     def _differ_on(self, instance: Instance) -> bool:
         facts = parse("\n".join(instance.statements), "<instance>")
         left, right = (join(facts, side) for side in self._study.sides)
         return not self._judge(left, right, self._study.comparison)
 
-    def _judge(self, left: Program, right: Program, comparison: Comparison) -> Result:
-        result = Judge(left, comparison).compare(right).result
-        self._has_instances = True
-        self._has_answer_sets |= result.satisfiable is not False
+    def _judge(
+        self,
+        left: Program,
+        right: Program,
+        comparison: Comparison,
+        watch: Callable[[Stage], None] = lambda _: None,
+    ) -> Result:
+        result = Judge(left, comparison).compare(right, on_stage=watch).result
+        has_answer_sets = self._finding.has_answer_sets or result.satisfiable is not False
+        self._finding = self._finding._replace(has_instances=True, has_answer_sets=has_answer_sets)
         return result
+
+
+def _externals_depend_on_inputs(study: Study) -> bool:
+    """Grounding decides which atoms are external, so a chosen input is not like a fact there."""
+    externals = predicates_in(r.head for r in study.rules if isinstance(r.head, External))
+    return bool(externals and externals & Dependencies(study.rules).above(study.inputs))
 
 
 def _values(instance: Instance) -> set[Symbol]:
     return {value for fact in instance.facts for value in parse_term(fact).arguments}
+
+
+def _with(instance: Instance, old: Symbol, new: Symbol) -> Instance:
+    atoms = (
+        Function(atom.name, [new if x == old else x for x in atom.arguments], atom.positive)
+        for atom in map(parse_term, instance.facts)
+    )
+    return instance._replace(facts=tuple(map(str, atoms)))
 
 
 def _groups(instance: Instance) -> Iterator[set[str]]:

@@ -11,11 +11,12 @@ from typing import NamedTuple
 from newground.explore.search.problem import Domain, Instance, Setting, Values
 from newground.firstorder.normal import pattern, predicates_of
 from newground.solver.grounding import answer_sets
+from newground.solver.parsing import parse
 from newground.solver.symbols import parse_term
-from newground.syntax.program import show_only
+from newground.syntax.program import Opaque, Program, Statement, show_only
 from newground.syntax.rules import Rule, Signature, defined_predicates, prefixed, with_prefix
 
-_ORDERED_ATOMS = 60
+_ORDERED_ATOMS = 20
 """How many atoms decide which of two mirrored instances is kept."""
 
 
@@ -41,7 +42,7 @@ class Space:
         )
         """Those of the rules from `choice`."""
 
-    def choice(self, bound: Bound) -> str | None:
+    def choice(self, bound: Bound) -> Program | None:
         """Rules that give a program any one of the instances; None if there is no instance."""
         rules = self._generator(bound)
         if self._assumptions:
@@ -52,9 +53,10 @@ class Space:
             rules = self._generator(bound, possible[-1].facts)
         patterns = map(pattern, self._inputs)
         rules += "".join(f"{each} :- {prefixed(str(each), self._copy)}.\n" for each in patterns)
-        if bound.values is None:  # that bound counts across sorts, which are renamed one by one
-            rules += "".join(self._symmetry_breaking(bound.domain))
-        return f"{rules}{self._tie}(0,0).\n"
+        rules += "".join([f"{self._tie}(0,0).", *Instance((), bound.setting).statements])
+        # A bound on values counts across sorts, which are renamed one by one.
+        ground = "".join(self._symmetry_breaking(bound.domain)) if bound.values is None else ""
+        return parse(rules).extended([Statement(ground, Opaque.GROUND_RULES)])
 
     def has_instance(self, bound: Bound) -> bool:
         return next(self._solve(self._generator(bound), bound.setting), None) is not None

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable
 from functools import partial
+from math import inf
 from typing import Any
 
 from newground.checking.pitfalls import Pair
@@ -10,8 +11,8 @@ from newground.execute.checks import Check, perform, result_of
 from newground.execute.jobs import Failure, Limits, Reply, Session
 from newground.execute.pool import Pool
 from newground.explore.search import verdicts
-from newground.explore.search.problem import Finding, Problem
-from newground.explore.search.searcher import QUICK, THOROUGH, Searcher
+from newground.explore.search.problem import Finding, Instance, Problem
+from newground.explore.search.searcher import QUICK, THOROUGH, FreeChoice, Searcher
 from newground.results import Result
 from newground.solver.parsing import parse
 
@@ -21,13 +22,11 @@ _UNLIMITED_STAGE = 20.0
 
 
 def _step(
-    problem: Problem,
-    step: Callable[..., Finding],
-    finding: Finding,
-    session: Session,
-    **details: Any,
+    problem: Problem, finding: Finding, step: Callable[[Searcher], Finding], session: Session
 ) -> Finding:
-    return step(session.reuse(Searcher, problem), finding, session, **details)
+    searcher = session.reuse(Searcher, problem)
+    searcher.resume(finding, session)
+    return step(searcher)
 
 
 def finding_of(reply: Reply[Any], before: Finding | None = None) -> Finding:
@@ -37,17 +36,19 @@ def finding_of(reply: Reply[Any], before: Finding | None = None) -> Finding:
         return finding
     finding = reply.latest(Finding) or before or Finding()
     if (result := reply.latest(Result)) is not None:  # its explanation was cut short
-        return finding._replace(statements=(), is_smallest=True, result=result)
-    return finding._replace(failure=reply.value)
+        return finding._replace(instance=Instance(()), is_smallest=True, result=result)
+    is_endless = reply.value.limit is not None and reply.latest(FreeChoice) == FreeChoice(True)
+    return finding._replace(failure=reply.value, needs_facts=finding.needs_facts or is_endless)
 
 
 def prove_or_search(problem: Problem, session: Session) -> Finding:
     """A quick proof and then a search, as one job for `finding_of`."""
     seconds = session.limits.seconds
-    ends = seconds and time.monotonic() + seconds
+    ends = time.monotonic() + (seconds or inf)
     searcher = Searcher(problem)
-    finding = searcher.prove(Finding(), session, QUICK, seconds and seconds / 5)
-    return finding if finding.is_proved else searcher.search(finding, session, ends)
+    searcher.resume(Finding(), session)
+    finding = searcher.prove(QUICK, seconds and seconds / 5)
+    return finding if finding.is_proved else searcher.search(ends)
 
 
 class Exploration:
@@ -56,7 +57,7 @@ class Exploration:
     def __init__(self, problem: Problem, pool: Pool, limits: Limits) -> None:
         self._problem, self._pool, self._limits = problem, pool, limits
         self._start = time.monotonic()
-        self._ends = limits.seconds and self._start + limits.seconds
+        self._ends = self._start + (limits.seconds or inf)
         self.finding = Finding()
 
     def search(self) -> Result:
@@ -78,48 +79,50 @@ class Exploration:
     def _is_settled(self) -> bool:
         finding = self.finding
         is_refused = finding.failure is not None and finding.failure.verdict == "error"
-        is_proved = finding.is_proved or (finding.is_complete and finding.is_exhaustive)
-        return is_refused or finding.statements is not None or (is_proved and finding.has_instances)
+        return is_refused or finding.instance is not None or finding.holds_for_all
 
     def _seconds(self, share: float) -> float | None:
         """A share of the time that is left."""
-        if self._ends is None:
+        if self._ends == inf:
             return None if share == 1 else _UNLIMITED_STAGE
-        return (self._ends - time.monotonic()) * share
+        return max((self._ends - time.monotonic()) * share, _LEAST_SECONDS)
 
-    def _run(self, step: Callable[..., Finding], limit: float | None, **details: Any) -> None:
-        if self._is_settled:
-            return
-        limits = self._limits._replace(seconds=limit and max(limit, _LEAST_SECONDS))
-        job = partial(_step, self._problem, step, self.finding, **details)
-        finding = finding_of(self._pool.call(job, limits), self.finding)
-        if finding.failure and finding.failure.limit == "time":
-            finding = finding._replace(failure=self._limits.out_of_time)
-        self.finding = finding
+    def _run(self, step: Callable[[Searcher], Finding], seconds: float | None) -> None:
+        before = self.finding
+        job = partial(_step, self._problem, before, step)
+        found = finding_of(self._pool.call(job, self._limits._replace(seconds=seconds)), before)
+        if found.failure and found.failure.limit == "time":
+            found = found._replace(failure=self._limits.out_of_time)
+        self.finding = found
+        if found.failure and found.needs_facts and not before.needs_facts and found.instance:
+            self._run(partial(Searcher.search, ends=self._ends), self._seconds(1))
 
     def _search(self, share: float) -> None:
-        failure = self.finding.failure
-        if not self.finding.is_complete and not (failure and failure.limit == "memory"):
-            self._run(Searcher.search, self._seconds(share), ends=self._ends)
+        """Once more if it has turned out that instances must go one by one."""
+        for _ in range(2):
+            before = self.finding
+            if not (self._is_settled or before.is_complete):
+                self._run(partial(Searcher.search, ends=self._ends), self._seconds(share))
+            if self.finding.needs_facts == before.needs_facts:
+                return
 
-    def _prove(self, efforts: slice, share: float) -> None:
+    def _prove(self, efforts: range, share: float) -> None:
         """z3 stops by itself and says what is left, so the worker's limit is only a safeguard."""
-        seconds = self._seconds(share)
-        limit = self._seconds(min(2 * share, 1))
-        if not self.finding.is_proved:
-            self._run(Searcher.prove, limit, efforts=efforts, seconds=seconds and seconds * 0.9)
+        if not (self._is_settled or self.finding.is_proved):
+            step = partial(Searcher.prove, efforts=efforts, seconds=self._seconds(0.9 * share))
+            self._run(step, self._seconds(min(2 * share, 1)))
 
     def _try_real_instances(self) -> None:
         """The shortest first. Their values may be beyond any size that the search reaches."""
         like = self._problem.like
         stop = time.monotonic() + (self._seconds(1 / 3) or 0)
         for index in sorted(range(len(like)), key=lambda each: len(like[each].text)):
-            if (seconds := stop - time.monotonic()) > 0:
-                self._run(Searcher.try_real, seconds, index=index, ends=self._ends)
+            if not self._is_settled and (seconds := stop - time.monotonic()) > 0:
+                self._run(partial(Searcher.try_real, index=index, ends=self._ends), seconds)
 
     def _result(self, without_instance: Callable[[Problem, Finding], Result]) -> Result:
         problem, finding = self._problem, self.finding
-        if finding.statements is None:
+        if finding.instance is None:
             result = without_instance(problem, finding)
         else:
             result = verdicts.with_instance(self._confirmation(), problem, finding)

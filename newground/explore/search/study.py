@@ -1,4 +1,4 @@
-"""What the programs say about their instances: inputs, open constants, assumptions, and the claim."""
+"""What two programs say about their instances: inputs, open constants and assumptions."""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
@@ -42,7 +42,7 @@ _SOURCES = {"subset": (RIGHT,), "superset": (LEFT,)}
 
 
 class Study:
-    """Raises `NewgroundError` for whatever would make a verdict about all instances say too little."""
+    """Raises `NewgroundError` for whatever a verdict about all instances would have to ignore."""
 
     def __init__(self, problem: Problem) -> None:
         self.problem = problem
@@ -104,7 +104,7 @@ class Study:
             advice = f"; no input or rule gives {', '.join(map(str, false))}" if false else ""
             raise NewgroundError(f"neither program has the input {signature}{advice}")
         self.warnings += (
-            f"{place}: {signature} is neither an input nor derived, so it is false in every instance"
+            f"{place}: {signature} is neither an input nor derived, so it is always false"
             for signature, place in false.items()
         )
         return tuple(inputs)

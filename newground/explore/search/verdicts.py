@@ -41,8 +41,7 @@ def of_search(problem: Problem, finding: Finding) -> Result:
 
 
 def of_proof(problem: Problem, finding: Finding) -> Result:
-    is_enumerated = finding.is_complete and finding.is_exhaustive
-    if (finding.is_proved or is_enumerated) and finding.has_instances:
+    if finding.holds_for_all:
         return _proved(problem, finding)
     result = _without_verdict(problem, finding)
     if result is not None and result.verdict == "error":
@@ -106,7 +105,7 @@ def _without_verdict(problem: Problem, finding: Finding) -> Result | None:
 
 def with_instance(result: Result, problem: Problem, finding: Finding) -> Result:
     noun = "added program" if problem.strong else "instance"
-    text = " ".join(finding.statements or ()) or "no facts"
+    text = " ".join(finding.statements) or "no facts"
     lines = [f"smallest {noun}: {text}" if finding.is_smallest else f"{noun}: {text}"]
     if not finding.is_smallest:
         known = "no fact can be dropped, but " if finding.is_irreducible else ""
