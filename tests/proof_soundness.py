@@ -5,6 +5,7 @@ python tests/proof_soundness.py PAIRS [--strong] [--first SEED]
 
 import argparse
 import random
+import re
 import sys
 from collections import Counter
 
@@ -47,12 +48,19 @@ def safe_pair(seed, strong):
     """Other seeds of the same parity stand in for one whose near miss is no valid program."""
     while True:
         pair = rule_pairs.pair(seed, strong)
-        try:
-            if pair.left != pair.right and [answer_sets(side) for side in pair[:2]]:
-                return pair
-        except RuntimeError:
-            pass
+        if pair.left != pair.right and _is_safe(pair.left) and _is_safe(pair.right):
+            return pair
         seed += 10**9
+
+
+def _is_safe(text):
+    """gringo drops a rule that divides by n before it sees that the rule is unsafe."""
+    try:
+        for n in range(-1, 4) if re.search(r"\bn\b", text) else [0]:
+            answer_sets(text, n)
+    except RuntimeError:
+        return False
+    return True
 
 
 def difference(pair, seed, strong, needed=()):
@@ -86,7 +94,7 @@ def campaign(seeds, strong, efforts=EFFORTS[:1]):
             strong=strong,
         )
         # Every effort has its turn, since each has its own premises and settings.
-        own = [EFFORTS[seed // 25 % 5]] if seed % 25 == 0 else efforts
+        own = [EFFORTS[1 + seed // 14 % 5]] if seed % 14 < 2 else efforts
         attempt = Proof(claim).attempt(own)
         kind = "near misses" if pair.is_near_miss else "edits"
         counts[kind] += 1

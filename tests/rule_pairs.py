@@ -155,6 +155,13 @@ RULES = [
         "H :- B, h(U). h(L) :- d(L). h(M) :- h(L), R(L,M), not d(M).",
     ),
     (
+        "h(L,L) :- d(L). h(L,M) :- h(L,N), R(N,M). H :- B, h(U,V), d(U).",
+        "h(L,L) :- d(L). h(L,M) :- h(L,N), R(N,M). H :- B, h(U,V).",
+        "h(L,L) :- d(L). h(L,M) :- h(L,N), R(N,M), d(L). H :- B, h(U,V).",
+        "h(L,L) :- d(L). h(L,M) :- h(L,N), R(N,M), d(N). H :- B, h(U,V).",
+        "h(L,L) :- d(L). h(L,M) :- h(L,N), R(N,M). H :- B, h(U,V), d(V).",
+    ),
+    (
         "{ h(U) } :- B. H :- B, h(U).",
         "{ k(U) } :- B. H :- B, k(U).",
         "{ h(U) } :- B. H :- B, not h(U).",

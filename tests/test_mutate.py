@@ -75,13 +75,13 @@ def test_the_offered_instances_kill_the_survivors(cli, case, tmp_path):
     assert "7 killed" in strong.stdout
 
 
-def test_an_equivalent_mutant_is_listed_with_its_bound(cli, case):
+def test_an_equivalent_mutant_is_proved(cli, case):
     case("twice", "q :- p(X), p(Y).", "p(1).")
     case("twice-too", "q :- p(X), p(Y).", "{p(1)}.")
     run = cli("mutate", "--folder", "suite", "--select", "twice", "--max-size", "2")
     assert run.returncode == 0
-    assert "no set of facts kills it up to size 2 (the integers 1..2)" in run.stdout
-    assert "score: 100.0% (1 of the 1 not shown equivalent)" in run.stdout
+    assert "proved: no set of facts kills it" in run.stdout
+    assert "score: 100.0% (1 of the 1 not proved equivalent)" in run.stdout
 
 
 def test_an_endless_mutant_is_undecided(cli, case):

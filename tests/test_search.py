@@ -13,8 +13,9 @@ import pytest
 
 from newground.errors import NewgroundError
 from newground.execute.jobs import Session
-from newground.explore.search import Finding, Problem, read_guide
-from newground.explore.search.searcher import search
+from newground.explore.search.guide import read_guide
+from newground.explore.search.problem import Finding, Problem
+from newground.explore.search.searcher import Searcher
 from newground.options import Comparison
 from newground.reading import read
 from newground.solver.parsing import parse_signature
@@ -30,20 +31,22 @@ def find(left, right, inputs, assume=None, size=3, values=(), **comparison):
     problem = Problem(
         read(left),
         read(right),
-        tuple(map(parse_signature, inputs.split())),
         Comparison(**comparison),
-        size,
+        tuple(map(parse_signature, inputs.split())),
         assume and read(assume, name="assume.lp"),
-        values,
+        max_size=size,
+        values=values,
     )
-    return search(problem, problem.sizes, Finding(), Session())
+    searcher = Searcher(problem)
+    searcher.resume(Finding(), Session())
+    return searcher.search(ends=float("inf"))
 
 
 def smallest(*arguments, **options):
     finding = find(*arguments, **options)
     assert finding.failure is None
     assert finding.is_smallest or finding.instance is None
-    return None if finding.instance is None else " ".join(finding.instance)
+    return None if finding.instance is None else " ".join(finding.instance.facts)
 
 
 @pytest.mark.parametrize(
@@ -97,8 +100,9 @@ def test_each_instance_has_its_own_optimum():
 
 
 def test_further_values():
-    assert smallest("q :- p(X), X+0 = X.", "q :- p(X).", "p/1") is None
-    assert smallest("q :- p(X), X+0 = X.", "q :- p(X).", "p/1", values=("a",)) == "p(a)"
+    pair = 'q :- p(X), "a" < X, X < "b".', ":- p(X), X != X."
+    assert smallest(*pair, "p/1") is None
+    assert smallest(*pair, "p/1", values=('"ab"',)) == 'p("ab")'
 
 
 def answer_sets(text):
@@ -132,6 +136,7 @@ def test_agrees_with_trying_every_instance(seed):
     instances = (facts for n in range(7) for facts in combinations(atoms, n))
     expected = next(filter(differ, sorted(instances, key=size)), None)
     found = find(left, right, "p/1 e/2", size=2).instance
+    found = found and found.facts
     assert found is None if expected is None else differ(found) and size(found) == size(expected)
 
 
@@ -162,7 +167,6 @@ def test_assumptions_can_make_grounding_finite():
     ("assume", "cause"),
     [
         (":- keep(X,X).", "assume.lp:1: keep/2 is neither an input"),
-        ("\nedge(1,2).", "assume.lp:2: assumptions cannot derive the input edge/2"),
         (":~ edge(X,Y). [1]", "without directives"),
         (":- not edge(X,X).", "unsafe"),
     ],
@@ -215,19 +219,85 @@ def test_a_remainder_by_zero_is_no_value(text):
 
 def test_a_table_adds_only_its_extremes_and_only_if_it_is_read():
     text = "slot(T*15) :- T = 0..9. unread(T*1000) :- slot(T). q :- p(X), slot(X)."
-    integers = set(find(text, text, "p/1").covered.integers)
+    integers = set(find(text, text, "p/1").covered.sorts[0].integers)
     assert {0, 135} <= integers
     assert integers.isdisjoint({30, 120, 135_000})
 
 
 def test_a_parameter_of_a_part_is_no_value():
     program = "#program step(t). q(X,t) :- p(X)."
-    assert find(program, program, "p/1", parts=("step(1)",)).covered.terms == ()
+    assert find(program, program, "p/1", parts=("step(1)",)).covered.sorts[0].terms == ()
 
 
-def test_a_long_list_of_values_is_cut():
-    program = "".join(f"colour(c{i})." for i in range(100)) + "q(X) :- p(X), colour(X)."
-    assert str(find(program, program, "p/1", size=1).covered).endswith(" and 70 more")
+TABLE = "".join(f"price(c{i},{3 * i})." for i in range(300))
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "expected"),
+    [
+        ("P > 450", "P >= 450", "p(c150,c150,c150)"),
+        ("P > 450", "P > 450, X != c217", "p(c217,c217,c217)"),
+        ("P > 450, Y = Z", "P > 450, Z = Y", None),
+    ],
+)
+def test_a_long_table_gives_the_rows_that_matter(old, new, expected):
+    rule = "q :- p(X,Y,Z), price(X,P), price(Y,_), price(Z,_), {}."
+    found = smallest(TABLE + rule.format(old), TABLE + rule.format(new), "p/3")
+    assert found is None if expected is None else found.startswith(expected[:7])
+
+
+def test_a_changed_row_of_a_table_is_reached():
+    rule = "q(P) :- p(X), price(X,P). #show q/1."
+    assert smallest(TABLE + rule, TABLE.replace("(c99,297)", "(c99,1)") + rule, "p/1") == "p(c99)"
+
+
+def test_each_argument_has_its_own_values():
+    text = "old(P) :- age(P,A), A > 64. red(P) :- wears(P,red)."
+    sorts = find(text, text, "age/2 wears/2", size=2).covered.sorts
+    assert [(each.integers, each.terms) for each in sorts] == [
+        ((1, 2), ()),
+        ((1, 2, 63, 64, 65), ()),
+        ((1, 2), ()),
+        ((1, 2), ("red",)),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("left", "right", "inputs", "facts"),
+    [
+        ("q :- #count{ X : p(X); X : r(X) } > 1.", "q :- 2 { p(X); r(X) }.", "p/1 r/1", 2),
+        (":~ p(X). [1,X] :~ r(X). [1,X]", ":~ p(X). [1] :~ r(X). [1]", "p/1 r/1", 2),
+        ("q :- e(X,Y), e(Y,Z), e(Z,X), X != Y, Y != Z, X != Z.", "q :- e(X,X), X != X.", "e/2", 3),
+        ("q :- e(X,Y), not p(X), p(Y).", "q :- e(X,X), X != X, p(X).", "e/2 p/1", 2),
+    ],
+)
+def test_no_instance_is_lost_among_its_renamings(left, right, inputs, facts):
+    assert len(smallest(left, right, inputs).split()) == facts
+
+
+def test_assumptions_may_derive_facts():
+    closed = "edge(Y,X) :- edge(X,Y). edge(7,8)."
+    assert smallest("q :- edge(X,Y).", "q :- edge(X,Y), edge(Y,X).", "edge/2", closed) is None
+    assert smallest("q :- edge(8,_).", ":- edge(X,X).", "edge/2", closed) == "edge(7,8) edge(8,7)"
+
+
+def test_the_default_size_follows_a_bound_from_another_rule():
+    text = "most(9). {{ in(X) }} :- d(X). :- most(M), #count{{ X : in(X) }} {} M."
+    assert len(smallest(text.format(">"), text.format(">="), "d/1", size=None).split()) == 9
+
+
+@pytest.mark.parametrize(
+    ("relation", "right", "expected"),
+    [
+        ("subset", "{ a } :- p(X), X != 3.", None),
+        ("superset", "{ a } :- p(X), X != 3.", "p(3)"),
+        ("optimum", "a :- p(X). :~ p(X), X = 4. [1]", "p(4)"),
+        ("refinement", "a :- p(X).", None),
+        ("refinement", "a :- p(X). :- p(2).", "p(2)"),
+    ],
+)
+def test_relations(relation, right, expected):
+    assert smallest("{ a } :- p(X).", right, "p/1", relation=relation) == expected
 
 
 def test_a_forgotten_input_is_named():
@@ -246,7 +316,7 @@ def test_guide(write):
 @pytest.mark.parametrize(
     ("text", "constants", "cause"),
     [
-        ("input: n -> integer.", [], "-c n=VALUE"),
+        ("input: n -> symbol.", [], "-c n=VALUE"),
         ("input: n -> integer.", ["n=a"], "declared as integer"),
         ("input: p/x.", [], "not a predicate"),
         ("input p/2.", [], "write it like"),
@@ -291,11 +361,23 @@ def test_no_size_is_lost_where_sizes_are_skipped(run, size):
     assert f"smallest instance: {' '.join(f'p({n + 1}).' for n in range(size))}\n" in found.stdout
 
 
+def test_instances_go_one_by_one_if_a_choice_grounds_for_ever(run):
+    rules = "n(1). n(X+1) :- n(X), not last(X), last(Y), Y > 0, Y < 9. q :- n({})."
+    found = run(rules.format(2), rules.format(3), "--timeout", "4")
+    assert "smallest instance: last(2).\n" in found.stdout
+
+
+def test_an_open_constant_is_searched_and_named(run):
+    found = run("p(1..n).", "p(X) :- X = 0..n, X > 0.", "--max-size", "3")
+    assert found.stdout.startswith("no difference")
+    assert "-1..3 for n" in found.stdout
+
+
 @pytest.mark.parametrize("limit", [("--timeout", "0.7"), ("--memory", "40")])
 def test_a_limit_is_no_pass(run, limit):
     found = run(ENDLESS, ENDLESS, "--input", "edge/2", *limit)
     assert found.returncode == 3
-    assert "at size 1: the " in found.stdout
+    assert "after size 0: the " in found.stdout
     assert f"raise it with {limit[0]}" in found.stdout
     assert "no difference up to size 0" in found.stdout
 
@@ -303,13 +385,12 @@ def test_a_limit_is_no_pass(run, limit):
 @pytest.mark.parametrize(
     ("options", "cause"),
     [
-        ([], "--input or --guide"),
         (
             ["--input", "egde/2"],
             "neither program has the input egde/2; no input or rule gives edge/2",
         ),
         (["--input", "edge/2", "--assume", "never.lp"], "admit no instance"),
-        (["--input", "edge/2", "--out", "l.lp"], "reads this file"),
+        (["--input", "edge/2", "--out", "l.lp"], "reads the file"),
         (["--input", "edge/2", "--value", "X"], "--value X"),
         (["--guide", "missing.ug"], "cannot read"),
     ],

@@ -97,6 +97,10 @@ class Theory:
         defined: set[Signature] = set()
         constraints: list[Rule] = []
         for _ in range(effort.radius):
+            if effort.forward:  # then the rules that read a predicate say something about it
+                reached.update(
+                    [p for p, reads in self._reads.items() if not reads.isdisjoint(reached)]
+                )
             defined = set(reached)
             near = [(r, ps) for r, ps in self._constraints if not ps or not ps.isdisjoint(defined)]
             constraints = [rule for rule, _ in near]

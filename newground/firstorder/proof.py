@@ -16,9 +16,10 @@ from newground.firstorder.claims import (
 )
 from newground.firstorder.cuts import Cut, cut, suspects, with_matching_names
 from newground.firstorder.formulas import Translator
+from newground.firstorder.invariants import Induction, candidates
 from newground.firstorder.normal import COST, definitions, predicates_of
 from newground.firstorder.objectives import retupling
-from newground.firstorder.obligations import Entailment, Formulas, Inclusion, Obligation
+from newground.firstorder.obligations import Entailment, Formulas, Inclusion, Obligation, Theory
 from newground.firstorder.sides import prepared
 from newground.firstorder.smt import Effort, Prover
 from newground.firstorder.vocabulary import Vocabulary
@@ -35,14 +36,15 @@ EFFORTS = (
     Effort(radius=3, depth=22, steps=3_000_000, listed=5),
     Effort(radius=_EVERYWHERE, depth=30, steps=30_000_000, forward=True, listed=5),
 )
+_INDUCTIVE_EFFORT = Effort(radius=3, depth=12, steps=30_000, listed=0)
 _MOST_HINTS = 8
 
 
 class _Task:
     """Obligations, of which those that are proved stay so."""
 
-    def __init__(self, logic: Inclusion | Entailment) -> None:
-        self.logic = logic
+    def __init__(self, logic: Inclusion | Entailment | Induction, source: int) -> None:
+        self.logic, self.source = logic, source
         self.open = logic.obligations()
         self.needed: set[Assumption] = set()
         self.reasons: dict[Obligation, str] = {}
@@ -65,6 +67,8 @@ class Proof:
         self._tasks: dict[tuple[int, frozenset[Signature]], tuple[_Task, Cut | None]] = {}
         self._proved: dict[int, set[Assumption]] = {}
         self._needed_for_costs: set[Assumption] | None = None
+        self._lemmas: dict[int, dict[Assumption, set[Assumption]]] = {}
+        """The invariants of each side, with the optional assumptions that they rest on."""
         self._hints: dict[Hint, None] = {}
         self._wants_hints = False
 
@@ -83,6 +87,8 @@ class Proof:
             self._match_objectives(effort)
             for source in self._sources:
                 if source not in self._proved:
+                    if effort != EFFORTS[0] and source not in self._lemmas:
+                        self._find_invariants(source)
                     self._include(source, effort)
             if len(self._proved) == len(self._sources):
                 needed = set().union(*self._proved.values(), self._needed_for_costs or ())
@@ -103,21 +109,30 @@ class Proof:
             if change := retupling(rules, self._rules[1 - side]):
                 source = [*rules, *change.pairs]
                 same = Cut(source, source + change.one_to_one, set(), set())
-                task = _Task(Inclusion(same, self._sides.free, self._assumed))
+                task = _Task(Inclusion(same, self._sides.free, self._assumed), side)
                 if self._first_failure(task, effort) is None:
                     self._rules[side], self._needed_for_costs = change.rules, task.needed
                     self._tasks.clear()
                     return
 
+    def _find_invariants(self, source: int) -> None:
+        lemmas = self._lemmas[source] = {}
+        rules = self._rules[source]
+        theory = Theory([*rules, *self._assumed], self._sides.free.__contains__)
+        for invariant in () if self._claim.strong else candidates(rules, self._rules[1 - source]):
+            task = _Task(Induction(invariant, rules, theory), source)
+            if self._first_failure(task, _INDUCTIVE_EFFORT) is None:
+                lemmas |= {Assumption(each, ""): task.needed for each in invariant.constraints}
+
     def _task(self, source: int, separate: frozenset[Signature]) -> tuple[_Task, Cut | None]:
         if (source, separate) not in self._tasks:
             sides = self._rules[source], self._rules[1 - source]
             if self._claim.strong:
-                self._tasks[source, separate] = _Task(Entailment(*sides)), None
+                self._tasks[source, separate] = _Task(Entailment(*sides), source), None
             else:
                 chosen = cut(*sides, self._sides.fixed, separate)
                 logic = Inclusion(chosen, self._sides.free, self._assumed)
-                self._tasks[source, separate] = _Task(logic), chosen
+                self._tasks[source, separate] = _Task(logic, source), chosen
         return self._tasks[source, separate]
 
     def _include(self, source: int, effort: Effort) -> None:
@@ -155,28 +170,35 @@ class Proof:
         goal = formulas.goal(obligation)
         premises, reached = task.logic.premises(obligation, formulas, effort)
 
+        lemmas = self._lemmas.get(task.source, {})
+        offered = {each: each.constraint for each in lemmas} | self._optional
+
         def refute(assumptions: list[Assumption]) -> list[Assumption] | None:
-            rules = (self._optional[each] for each in assumptions)
+            rules = (offered[each] for each in assumptions)
             optional = [formulas.of(Translator.rule, frozenset(), rule) for rule in rules]
             core = self._prover.refute([goal, *premises], optional, effort)
             return None if core is None else [assumptions[index] for index in core]
 
         if refute([]) is not None:
             return []
-        relevant = [a for a, rule in self._optional.items() if _is_about(rule, reached)]
+        relevant = [a for a, rule in offered.items() if _is_about(rule, reached)]
         simple = [each for each in relevant if not _invents_values(each.constraint)]
         needed = refute(simple) if simple else None
         if needed is None and simple != relevant:
             needed = refute(relevant)
         if needed is None:
-            wants_hint = self._wants_hints and len(self._hints) < _MOST_HINTS
-            if wants_hint and (hint := self._prover.hint(self._sides.holders)):
+            wants_hint = self._wants_hints and not isinstance(task.logic, Induction)
+            if (
+                wants_hint
+                and len(self._hints) < _MOST_HINTS
+                and (hint := self._prover.hint(self._sides.holders))
+            ):
                 self._hints[hint] = None
             return None
         for each in needed[::-1]:
             if each in needed and len(needed) > 1 and each not in task.needed:
                 needed = refute([other for other in needed if other != each]) or needed
-        return needed
+        return [each for used in needed for each in lemmas.get(used, [used])]
 
 
 def _invents_values(constraint: Rule) -> bool:

@@ -4,7 +4,7 @@ from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cache, cached_property
-from itertools import count, islice, product
+from itertools import chain, count, islice, product
 
 from newground.errors import NewgroundError
 from newground.explore.search.problem import Domain, Place, Setting, Values
@@ -16,7 +16,7 @@ from newground.solver.grounding import atoms_of
 from newground.solver.symbols import SymbolType, evaluate
 from newground.syntax.dependencies import Dependencies
 from newground.syntax.program import Program, printed
-from newground.syntax.rules import Literal, Rule, Signature, derived_predicates
+from newground.syntax.rules import Literal, Rule, Signature, derived_predicates, predicates_in
 from newground.syntax.terms import (
     Kind,
     Term,
@@ -196,12 +196,12 @@ class Domains:
             values(sort.ground & self._in_rules),
             table if len(table) <= _FROM_TABLE else [table[0], table[-1]],
         ]
-        found: dict[Value, None] = {}
-        for tier in tiers:
-            found |= dict.fromkeys(tier)
-            if sort in self._flow.rigid:
-                inner = (each for each in tier if isinstance(each, int) and abs(each) < _LARGEST)
-                found |= dict.fromkeys(each + step for each in inner for step in (-1, 1))
+        steps = (-1, 1) if sort in self._flow.rigid else ()
+        near = [
+            [n + step for n in tier if isinstance(n, int) and abs(n) < _LARGEST for step in steps]
+            for tier in tiers
+        ]
+        found = dict.fromkeys(chain(*tiers[:2], *near[:2], *tiers[2:], *near[2:]))
         self._is_cut |= len(table) > _FROM_TABLE or len(found) > _MOST_SPECIAL
         # Arithmetic is undefined on a name, where a comparison is not.
         edges: list[Value] = [-1, 0, self._name] if sort.is_operand else []
@@ -220,6 +220,7 @@ class Domains:
             dependencies = Dependencies(rules)
             fixed = dependencies.defining.keys() - dependencies.guessed
             fixed -= dependencies.above(self._study.inputs)
+            fixed &= predicates_in(literal for rule in rules for literal in rule.body)
             wanted = {p for p, index in places(fixed) if self._flow.sort(p, index) in computed}
             below = dependencies.below(wanted, ())
             own = [printed(r) for r in rules if _is_evaluated(r) and derived_predicates(r) & below]

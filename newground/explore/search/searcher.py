@@ -1,7 +1,7 @@
 """The search and the attempts at a proof, as they run in a worker."""
 
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
@@ -33,7 +33,7 @@ _FIRST, QUICK, THOROUGH = range(1), range(2), range(2, 100)
 """Of the proof's efforts."""
 _HINTING_SECONDS = 1.0
 _MINIMISING_SECONDS = 10.0
-_CHEAP_SECONDS = 0.03
+_CHEAP_SECONDS = 0.025
 """While a size takes less, the next ones are skipped. Beyond it, a proof is worth its start-up."""
 _GROUNDING_SHARE, _GROUNDING_SECONDS = 1 / 3, 20.0
 """After this, the grounding of a free choice is taken to be endless."""
@@ -205,11 +205,11 @@ class Searcher:
 
     def _with_least_integers(self, instance: Instance) -> Instance:
         """Where the rules need no particular one, as with `size(5)` for `size(4)`."""
-        for value in sorted(_values(instance)):
-            if value.type == SymbolType.Number:
-                lower = map(Number, range(1, min(value.number, self._domains.max_size + 1)))
-                others = (_with(instance, value, x) for x in lower if x not in _values(instance))
-                instance = next(filter(self._is_counterexample, others), instance)
+        for value in sorted(_integers(_values(instance))):
+            used = _integers(_values(instance))
+            lower = (x for x in range(1, min(value, self._domains.max_size + 1)) if x not in used)
+            others = (_with(instance, value, x) for x in lower)
+            instance = next(filter(self._is_counterexample, others), instance)
         return instance
 
     def _is_counterexample(self, instance: Instance) -> bool:
@@ -329,12 +329,24 @@ def _values(instance: Instance) -> set[Symbol]:
     return {value for fact in instance.facts for value in parse_term(fact).arguments}
 
 
-def _with(instance: Instance, old: Symbol, new: Symbol) -> Instance:
-    atoms = (
-        Function(atom.name, [new if x == old else x for x in atom.arguments], atom.positive)
-        for atom in map(parse_term, instance.facts)
-    )
-    return instance._replace(facts=tuple(map(str, atoms)))
+def _integers(symbols: Iterable[Symbol]) -> set[int]:
+    """At any depth."""
+    found = set()
+    for symbol in symbols:
+        if symbol.type == SymbolType.Number:
+            found.add(symbol.number)
+        elif symbol.type == SymbolType.Function:
+            found |= _integers(symbol.arguments)
+    return found
+
+
+def _with(instance: Instance, old: int, new: int) -> Instance:
+    def replaced(symbol: Symbol) -> Symbol:
+        if symbol.type == SymbolType.Function:
+            return Function(symbol.name, list(map(replaced, symbol.arguments)), symbol.positive)
+        return Number(new) if symbol == Number(old) else symbol
+
+    return instance._replace(facts=tuple(str(replaced(parse_term(x))) for x in instance.facts))
 
 
 def _groups(instance: Instance) -> Iterator[set[str]]:

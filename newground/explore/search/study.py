@@ -227,8 +227,8 @@ class Study:
         return [*map(str, sorted(predicates)), *terms]
 
     def claim(self) -> Claim:
-        for side in self._given:
-            check_safety(side)
+        for side in self._given:  # gringo would drop a rule that computes with a name, safe or not
+            check_safety(with_constants(side, [f"{name}=2" for name in sorted(self.integers)]))
         common = self.compared[LEFT] & self.compared[RIGHT]
         left, right = (
             tuple(self._with_shows(side, self.compared[side] - common)) for side in (LEFT, RIGHT)
