@@ -12,7 +12,7 @@ from functools import partial
 
 from measure import NEWGROUND, ROOT, best, report, run_sections
 
-REPEAT = 2
+REPEAT = 7
 PAIRS = {  # the largest size, and whether the programs differ
     "hamiltonian": (8, False),
     "colouring": (8, False),
