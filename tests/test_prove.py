@@ -192,6 +192,12 @@ def test_what_is_learnt(like, old, new, meaning):
     assert answer_sets(like + "\n".join(result.assumptions))
 
 
+def test_a_parameter_is_learnt_to_be_a_bound():
+    pair = "q(X) :- n(X), size(_).", "q(X) :- n(X), size(N), X <= N."
+    result = newground.prove(*pair, like=["n(1..3). size(3).", "n(2;5). size(9)."])
+    assert result.assumptions == [":- n(X), size(Y), X > Y.  % n/1 is at most size/1"]
+
+
 @pytest.mark.parametrize(
     ("left", "right"),
     [

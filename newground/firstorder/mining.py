@@ -56,6 +56,7 @@ def common_properties(
         *(a for each in present for a in miner.relations(each)),
         *(a for pair in combinations(present, 2) for a in miner.exclusions(*pair)),
         *(a for place in places(present) for a in miner.ranges(*place)),
+        *(a for limit in present for place in places(present) for a in miner.limits(limit, *place)),
         *(
             _assume(f"there is a fact of {each}", _atom(each, {}, NOT))
             for each in present
@@ -192,6 +193,22 @@ class _Miner:
                 names = _variables(tuple(range(first.arity)))
                 meaning = f"{first} and {second} share no value"
                 yield _assume(meaning, _atom(first, names), _atom(second, names))
+
+    def limits(self, limit: Signature, signature: Signature, index: int) -> Iterator[Assumption]:
+        """A parameter such as `size(N)` may bound an argument, and be its greatest value."""
+        bounds = self._rows(limit)
+        if limit.arity != 1 or limit == signature or any(len(rows) != 1 for rows in bounds):
+            return
+        columns = list(zip(self._rows(signature, (index,)), bounds, strict=True))
+        if all(_is_at_most(value, bound) for rows, ((bound,),) in columns for (value,) in rows):
+            name, parameter = _named(signature, (index,)), _atom(limit, {0: _Y})
+            is_reached = all(bound <= rows for rows, bound in columns)
+            if is_reached or self._meet(signature, index, limit, 0):
+                fact, exceeds = _atom(signature, {index: _X}), compare(_X, ">", _Y)
+                yield _assume(f"{name} is at most {limit}", fact, parameter, exceeds)
+            if is_reached and not self._meet(signature, index, limit, 0):
+                missing = _atom(signature, {index: _Y}, NOT)
+                yield _assume(f"{name} reaches {limit}", parameter, missing)
 
     def ranges(self, signature: Signature, index: int) -> Iterator[Assumption]:
         columns = [
