@@ -57,6 +57,8 @@ def check(
     engine: Engine = "auto",
     constants: Mapping[str, object] | None = None,
     parts: str | Iterable[str] = (),
+    steps: int | range | str | None = None,
+    horizon: str | None = None,
     costs: Costs = "best",
     externals: Externals = "all",
     allow_scripts: bool = False,
@@ -81,6 +83,8 @@ def check(
         project=_projection(project),
         constants=_constants(constants),
         parts=_several(parts),
+        steps=_steps(steps),
+        horizon=horizon,
         engine=engine,
         costs=costs,
         relation=relation,
@@ -276,6 +280,12 @@ def _items(given: Any) -> Iterator[Text | Symbol]:
         yield from (item for each in given for item in _items(each))
     else:
         raise NewgroundError(f"{given!r} is neither program text, a Path nor a clingo symbol")
+
+
+def _steps(steps: int | range | str | None) -> str | None:
+    if isinstance(steps, range) and steps.step == 1:
+        return f"{steps.start}..{steps.stop - 1}"
+    return None if steps is None else str(steps)
 
 
 def _several(values: str | Iterable[str]) -> tuple[str, ...]:
