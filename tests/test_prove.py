@@ -97,6 +97,8 @@ def test_externals_take_every_value_unless_declared():
     pair = "#external x. q(X) :- p(X), x.", "#external x. q(X) :- p(X), X != X."
     assert newground.prove(*pair).verdict == "different"
     assert newground.prove(*pair, externals="declared").verdict == "equivalent"
+    released = pair[0].replace("x.", "x. [release]", 1)
+    assert newground.prove(pair[0], released).verdict == "different"
 
 
 def test_relations_and_costs():
@@ -147,6 +149,7 @@ def test_equal_calls_may_reach_different_scripts():
     [
         ("q(X) :- not p(X).", {}, "unsafe"),
         ("q(X) :- p(X). r(Y) :- p(n+1).", {}, "unsafe"),
+        ("q(X) :- p(X).", {"steps": "3"}, "incremental"),
         ("#include <incmode>. q(X) :- p(X).", {}, "incremental"),
         ("#program step(t). q(X) :- p(X).", {}, "would not be grounded"),
         ("#theory t { d {}; &a/0 : d, any }. q(X) :- p(X), &a {}.", {}, "theory atoms"),

@@ -115,7 +115,8 @@ class _Externals:
         if not self._claim.externals_are_inputs and values == {"false"}:
             return []
         is_uniform = len(values) == 1 and values <= {"true", "free"}
-        if self._claim.strong or not (self._claim.externals_are_inputs or is_uniform):
+        is_input = self._claim.externals_are_inputs and values <= {"true", "false", "free"}
+        if self._claim.strong or not (is_input or is_uniform):
             return None
         assigned = pattern(signature, _ASSIGNED + signature.name)
         if self._is_declared_by_facts(signature):

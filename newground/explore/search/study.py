@@ -38,6 +38,10 @@ from newground.syntax.rules import (
 from newground.syntax.terms import Kind, Term, constant, contains, function, integer, transform
 
 _SHOW = "#show {0} : {body}."
+_INCREMENTAL = (
+    "incremental programs, which cannot be compared on all instances; "
+    "name the steps with --part instead, or use `newground check`"
+)
 _SOURCES = {"subset": (RIGHT,), "superset": (LEFT,)}
 
 
@@ -46,6 +50,8 @@ class Study:
 
     def __init__(self, problem: Problem) -> None:
         self.problem = problem
+        if problem.comparison.steps or problem.comparison.horizon:
+            raise NewgroundError(f"--steps and --horizon are for {_INCREMENTAL}")
         self.comparison = replace(problem.comparison, constants=(), parts=())
         left, right = (self._prepared(side) for side in (problem.left, problem.right))
         self._given = left, with_left_shows(left, right, self.comparison)
@@ -73,10 +79,7 @@ class Study:
         if program.is_aspif:
             raise NewgroundError(f"{program.name}: aspif is already ground and takes no instance")
         for statement in program.blocks(Opaque.INCMODE):
-            raise NewgroundError(
-                f"{statement.place}: an incremental program cannot be compared on all instances; "
-                "remove this line and name the steps with --part, or use `newground check`"
-            )
+            raise NewgroundError(f"{statement.place}: this makes it one of the {_INCREMENTAL}")
         program = taken_apart(with_constants(program, given.constants))
         for rule in program.written_rules:
             if any(isinstance(node, Theory) for node in (rule.head, *rule.body)):
