@@ -87,6 +87,13 @@ def test_refuted(left, right, options):
     assert answer_sets(left + result.counterexample) != answer_sets(right + result.counterexample)
 
 
+def test_a_proof_holds_whatever_a_very_long_table_says():
+    table = "".join(f"w(c{i},{i}).\n" for i in range(3000))
+    old, new = (f"{table}q(X) :- p(X), w(X,W), {body}." for body in ("W > 3", "W >= 4"))
+    assert newground.prove(old, new).verdict == "equivalent"
+    assert not newground.prove(old, new.replace("W >= 4", "W >= 5"), max_size=1, timeout=5)
+
+
 def test_an_input_that_is_also_derived():
     left, right = "n(X) :- e(X). q(X) :- n(X).", "n(X) :- e(X). q(X) :- e(X)."
     assert newground.prove(left, right)

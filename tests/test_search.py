@@ -251,6 +251,15 @@ def test_a_changed_row_of_a_table_is_reached():
     assert smallest(TABLE + rule, TABLE.replace("(c99,297)", "(c99,1)") + rule, "p/1") == "p(c99)"
 
 
+def test_a_very_long_table_is_sampled():
+    table = "".join(f"w(c{i},{i}).\n" for i in range(3000))
+    rule = "q(X) :- p(X), w(X,W), W > {}."
+    assert smallest(table + rule.format(5), table + rule.format(5000), "p/1") in (
+        "p(c2998)",
+        "p(c2999)",
+    )
+
+
 def test_each_argument_has_its_own_values():
     text = "old(P) :- age(P,A), A > 64. red(P) :- wears(P,red)."
     sorts = find(text, text, "age/2 wears/2", size=2).covered.sorts

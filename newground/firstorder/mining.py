@@ -126,7 +126,7 @@ class _Miner:
             yield _assume(f"{name} is one of {listed}", fact, *differs)
         elif len(shapes := {(v.kind, v.name, len(v.arguments)) for v in values}) == 1:
             [(kind, symbol, arity)] = shapes
-            if kind is Kind.FUNCTION and arity:
+            if kind is Kind.FUNCTION and not symbol.startswith("-"):
                 shape = function(symbol, *[ANONYMOUS] * arity)
                 inner = function(symbol, *(f"A{i}" for i in range(arity)))
                 same = _atom(signature, {index: inner}), compare(_X, "=", inner)

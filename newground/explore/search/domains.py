@@ -140,7 +140,9 @@ class Domains:
         """Whether no integer is singled out but those that the rules name."""
         inner = {x.root for sort in self._flow.sorts for own in sort.shapes.values() for x in own}
         study = self._study
-        return not (study.constants or study.learnt) and inner.isdisjoint(self._sorts)
+        return not (study.constants or study.learnt or study.tabled) and inner.isdisjoint(
+            self._sorts
+        )
 
     def plain(self, size: int) -> Domain:
         numbers = tuple(range(1, size + 1))

@@ -28,6 +28,7 @@ from newground.syntax.program import Constant, Opaque, Program, join
 from newground.syntax.rules import (
     Directive,
     External,
+    Literal,
     Rule,
     Signature,
     Theory,
@@ -42,6 +43,7 @@ _INCREMENTAL = (
     "incremental programs, which cannot be compared on all instances; "
     "name the steps with --part instead, or use `newground check`"
 )
+_LONGEST_TABLE = 1000
 _SOURCES = {"subset": (RIGHT,), "superset": (LEFT,)}
 
 
@@ -54,9 +56,11 @@ class Study:
             raise NewgroundError(f"--steps and --horizon are for {_INCREMENTAL}")
         self.comparison = replace(problem.comparison, constants=(), parts=())
         left, right = (self._prepared(side) for side in (problem.left, problem.right))
+        self._tables = self._long_tables(left, right)
+        left, right = (self._taken_apart(side) for side in (left, right))
         self._given = left, with_left_shows(left, right, self.comparison)
         self.written = tuple(map(_written_out, self._given))
-        self._mentioned = left.mentioned | right.mentioned
+        self._mentioned = left.mentioned | right.mentioned | self.tabled
         self.warnings: list[str] = []
         self.contexts = Contexts(*self._given) if problem.strong else None
         self.sides = left, right
@@ -67,7 +71,7 @@ class Study:
             self.comparison = replace(self.comparison, project=self.contexts.compared)
         self.rules = [rule for side in self.sides for rule in _written_out(side)]
         self.assumed = self._assumed()
-        self.flow = Flow([*self.rules, *self.assumed])
+        self.flow = Flow([*self.rules, *self.assumed, *self._table_samples()])
         self.integers = self._open_constants()
         self.doubtful = self.flow.doubtful_names() - self.integers
         texts = (each.text for each in (*self.sides, problem.assumptions) if each)
@@ -80,7 +84,7 @@ class Study:
             raise NewgroundError(f"{program.name}: aspif is already ground and takes no instance")
         for statement in program.blocks(Opaque.INCMODE):
             raise NewgroundError(f"{statement.place}: this makes it one of the {_INCREMENTAL}")
-        program = taken_apart(with_constants(program, given.constants))
+        program = with_constants(program, given.constants)
         for rule in program.written_rules:
             if any(isinstance(node, Theory) for node in (rule.head, *rule.body)):
                 raise NewgroundError(
@@ -90,16 +94,42 @@ class Study:
         instances_of(given.parts, program)
         return inline_parts(program, given.parts)
 
+    def _long_tables(self, left: Program, right: Program) -> Program:
+        """Facts that are too many to read one by one. A proof then holds whatever they are."""
+        problem = self.problem
+        if left.constants != right.constants or problem.strong:
+            return Program()
+        shared = {block.text for block in right.blocks(Opaque.FACTS)}
+        inputs = set(problem.inputs or ()).union(*(each.given for each in problem.like))
+        long = (b for b in left.blocks(Opaque.FACTS) if b.text.count(".") > _LONGEST_TABLE)
+        tables = (b for b in long if b.text in shared and inputs.isdisjoint(Program((b,)).given))
+        return Program(tuple(tables))
+
+    @property
+    def tabled(self) -> set[Signature]:
+        return self._tables.given
+
+    def _taken_apart(self, program: Program) -> Program:
+        kept = {block.text for block in self._tables.statements}
+        rest = taken_apart(program.without(lambda statement: statement.text in kept))
+        return join(self._tables, rest) if kept else rest
+
+    def _table_samples(self) -> Iterator[Rule]:
+        constants = self._given[LEFT].only(Constant)
+        for name in sorted({each.name.lstrip("-") for each in self.tabled}):
+            atoms = atoms_of(join(constants, self._tables), name)
+            yield from (Rule(Literal(_as_term(a))) for a in atoms[:2] + atoms[-2:] if a.arguments)
+
     def _inputs(self) -> tuple[Signature, ...]:
         if self.contexts:
             return self.contexts.inputs
         rules = [*self.written[LEFT], *self.written[RIGHT]]
-        undefined = self._mentioned - defined_predicates(rules)
+        undefined = self._mentioned - defined_predicates(rules) - self.tabled
         inputs = list(sorted(undefined) if self.problem.inputs is None else self.problem.inputs)
         inputs += sorted(self._mentioned.intersection(set().union(*self._real)) - set(inputs))
         false: dict[Signature, str] = {}
         for own in self.written:
-            defined = defined_predicates(own).union(inputs)
+            defined = defined_predicates(own).union(inputs, self.tabled)
             for rule in own:
                 for signature in sorted(predicates_in([rule.head, *rule.body]) - defined):
                     false.setdefault(signature, rule.place)
@@ -206,7 +236,9 @@ class Study:
             shown = [set(self._mentioned if s.shown is None else s.shown) for s in self._given]
             return shown[LEFT], shown[RIGHT]
         left, right = (
-            side.mentioned.union(self.inputs) if side.shown is None else set(side.shown)
+            side.mentioned.union(self.inputs, self.tabled)
+            if side.shown is None
+            else set(side.shown)
             for side in self._given
         )
         if self._is_as_shown:
@@ -238,7 +270,7 @@ class Study:
         )
         return Claim(
             (left, right),
-            frozenset(self._mentioned if self.contexts else self.inputs),
+            frozenset(self._mentioned if self.contexts else self.tabled.union(self.inputs)),
             frozenset(common),
             tuple(self.assumed),
             tuple(self.learnt),
@@ -284,6 +316,8 @@ def _with_values(rule: Rule, constants: Mapping[str, Term]) -> Rule:
 
 
 def _as_term(symbol: Symbol) -> Term:
-    if symbol.type == SymbolType.Function and symbol.arguments and symbol.positive:
-        return function(symbol.name, *map(_as_term, symbol.arguments))
+    if symbol.type == SymbolType.Function and symbol.arguments:
+        return function(
+            f"-{symbol.name}" if symbol.negative else symbol.name, *map(_as_term, symbol.arguments)
+        )
     return constant(str(symbol))
