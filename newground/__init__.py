@@ -4,12 +4,21 @@ from importlib import import_module
 
 TYPE_CHECKING = False  # without importing `typing`: pytest loads this package on every start
 if TYPE_CHECKING:
-    from newground.api import assert_equivalent, check, rewrite
+    from newground.api import assert_equivalent, check, prove, rewrite
     from newground.errors import NewgroundError
     from newground.results import Kept, Result, Witness
 
 __version__ = "0.1.0"
-__all__ = ["Kept", "NewgroundError", "Result", "Witness", "assert_equivalent", "check", "rewrite"]
+__all__ = [
+    "Kept",
+    "NewgroundError",
+    "Result",
+    "Witness",
+    "assert_equivalent",
+    "check",
+    "prove",
+    "rewrite",
+]
 
 
 def __getattr__(name: str) -> object:

@@ -1,4 +1,4 @@
-"""Measure a suite by the faults that it notices. Only `operators` and `tasks` need clingo."""
+"""Measure a suite by the faults that it notices."""
 
 from newground.explore.mutate.campaign import Campaign
 from newground.explore.mutate.outcomes import Outcome, Score, Status

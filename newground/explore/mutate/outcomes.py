@@ -13,7 +13,7 @@ class Status(Enum):
     KILLED = "killed"
     SURVIVED = "survived"
     EQUIVALENT = "equivalent"
-    """It survived, and the search found no difference up to its largest size."""
+    """It is proved that no set of facts kills it."""
     UNDECIDED = "undecided"
     """No instance killed it, and on one of them the check failed or reached a limit."""
 
@@ -29,7 +29,7 @@ class Outcome(NamedTuple):
 
 
 class Score:
-    """The share that is killed, of the mutants not shown equivalent."""
+    """The share that is killed, of the mutants not proved equivalent."""
 
     def __init__(self, outcomes: Iterable[Outcome]) -> None:
         self.counts = Counter(outcome.status for outcome in outcomes)
@@ -52,5 +52,5 @@ class Score:
         percent = 1000 * self.killed // self.relevant / 10
         return (
             f"{text}\nscore: {percent:.1f}% "
-            f"({self.killed:,} of the {self.relevant:,} not shown equivalent)"
+            f"({self.killed:,} of the {self.relevant:,} not proved equivalent)"
         )

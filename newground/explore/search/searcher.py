@@ -1,199 +1,363 @@
-"""The search itself, as it runs in a worker."""
+"""The search and the attempts at a proof, as they run in a worker."""
 
-from collections.abc import Iterator
+import time
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
+from functools import cached_property
+from math import inf
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from newground.checking.judge import Judge
-from newground.checking.pitfalls import require_values
-from newground.errors import Undecided
-from newground.execute.checks import Check
+from newground.checking.pitfalls import Pair
+from newground.errors import NewgroundError, Undecided
+from newground.execute.checks import Check, perform
 from newground.execute.jobs import Deadline, Session
-from newground.explore.search.assumptions import assumed_rules
-from newground.explore.search.derived import DerivedFacts
-from newground.explore.search.inputs import check_inputs, externals_depend_on
-from newground.explore.search.problem import Domain, Facts, Finding, Problem
-from newground.explore.search.shapes import filled, input_shapes
+from newground.explore.search.domains import Domains
+from newground.explore.search.problem import Finding, Instance, Problem
 from newground.explore.search.space import Bound, Space
-from newground.explore.search.values import (
-    constant_values,
-    given_value,
-    mentioned_values,
-    with_neighbours,
-)
-from newground.results import Result
-from newground.solver import symbols
-from newground.solver.parsing import parse, taken_apart, with_constants
-from newground.solver.symbols import Symbol, SymbolType
-from newground.syntax.names import Names
-from newground.syntax.program import Part, Program, join, show_only
+from newground.explore.search.study import Study
+from newground.firstorder.claims import Attempt, Unproved
+from newground.options import Comparison
+from newground.results import Result, Stage
+from newground.solver.parsing import parse
+from newground.solver.symbols import Function, Number, Symbol, SymbolType, parse_term
+from newground.syntax.dependencies import Dependencies
+from newground.syntax.program import Program, Script, join, show_only
+from newground.syntax.rules import External, predicates_in
 
-MINIMISING_SECONDS = 10.0
+if TYPE_CHECKING:
+    from newground.firstorder.proof import Proof
+
+_FIRST, QUICK, THOROUGH = range(1), range(2), range(2, 100)
+"""Of the proof's efforts."""
+_HINTING_SECONDS = 1.0
+_MINIMISING_SECONDS = 10.0
+_CHEAP_SECONDS = 0.025
+"""While a size takes less, the next ones are skipped. Beyond it, a proof is worth its start-up."""
+_GROUNDING_SHARE, _GROUNDING_SECONDS = 1 / 3, 20.0
+"""After this, the grounding of a free choice is taken to be endless."""
+_MOST_CONSTANTS_TRIED = 64
 _LISTABLE_ATOMS = 8
-"""With more input atoms than this, enumeration only takes time away from the proof."""
+"""With more input atoms than this, enumeration only takes time away from the ground proof."""
 
 
-def search(problem: Problem, sizes: range, finding: Finding, session: Session) -> Finding:
-    """Go on from `finding`. Each step is noted, so that a failure costs only the last one."""
-    for finding in session.reuse(_Searcher, problem).steps(sizes, finding):  # noqa: B020
-        session.emit(finding)
-        if finding.is_irreducible:
-            session.emit(Deadline(MINIMISING_SECONDS))
-    return finding
+class FreeChoice(NamedTuple):
+    """An event: whether the programs are being grounded with a free choice of inputs."""
+
+    is_grounding: bool
 
 
-class _Searcher:
+class Searcher:
+    """Each public method goes on from a finding. Its steps are handed out, to outlive a limit."""
+
     def __init__(self, problem: Problem) -> None:
-        self._problem = problem
-        definitions = problem.comparison.constants
-        programs = [with_constants(side, definitions) for side in (problem.left, problem.right)]
-        for program in programs:
-            require_values(program)
-        rules = [taken_apart(program).rules for program in programs]
-        constants = list(map(constant_values, programs))
-        self._warnings = check_inputs(problem.inputs, rules)
-        assumed = []
-        if problem.assumptions is not None:
-            assumptions = with_constants(problem.assumptions, definitions, define=False)
-            assumed = assumed_rules(assumptions, problem.inputs, constants[1] | constants[0])
-        values = mentioned_values(assumed, {}).union(map(given_value, problem.values))
-        for program, own, defined in zip(programs, rules, constants, strict=True):
-            names = {symbols.Function(n) for each in program.values(Part) for n in each.parameters}
-            derived = DerivedFacts(program, problem.comparison)
-            seen = [*own, *derived.filled_in(own)]
-            values |= mentioned_values([r for r in seen if r.in_base], defined)
-            values |= mentioned_values([r for r in seen if not r.in_base], defined) - names
-            values |= with_neighbours(map(symbols.Number, derived.integers(own)))
-        self._integers = {each.number for each in values if each.type == SymbolType.Number}
-        self._terms = tuple(str(each) for each in sorted(values) if each.type != SymbolType.Number)
-        self._shapes = input_shapes([*rules[0], *rules[1], *assumed], problem.inputs)
-        self._prefix = Names("".join(program.text for program in programs)).prefix
-        self._space = Space(problem.inputs, assumed, self._prefix)
-        self._needs_facts = any(externals_depend_on(problem.inputs, each) for each in rules)
-        self._last: Result | None = None
-        """The latest check."""
-        self._has_answer_sets = False
+        self._study = study = Study(problem)
+        self._domains = Domains(study)
+        self._assumed = [*study.assumed, *(each.constraint for each in study.learnt)]
+        self._space = Space(study.inputs, self._assumed, study.prefix)
+        self._finding, self._session, self._ends = Finding(), Session(), inf
+        self._plainest: Instance | None = None
 
-    def steps(self, sizes: range, finding: Finding) -> Iterator[Finding]:
-        finding = finding._replace(warnings=self._warnings)
-        for size in sizes:
-            yield finding
-            self._last = None
-            domain = self._domain(size)
-            if (facts := self._find(Bound(domain))) is not None:
-                yield from self._minimise(finding, facts, size)
-                return
-            finding = self._covering(finding, domain)
-        yield finding
-
-    def _covering(self, finding: Finding, domain: Domain) -> Finding:
-        if self._last is None:
-            return finding._replace(covered=domain)
-        labels = self._last.projection or ()
-        return finding._replace(
-            covered=domain,
-            has_instances=True,
-            has_answer_sets=finding.has_answer_sets or self._has_answer_sets,
-            compared=[label for label in labels if self._prefix not in label],
+    def resume(self, finding: Finding, session: Session) -> None:
+        study = self._study
+        self._finding, self._session = finding, session
+        self._ends = time.monotonic() + (session.limits.seconds or inf)
+        self._note(
+            inputs=study.inputs,
+            constants=tuple(study.constants),
+            compared=study.labels,
+            warnings=tuple(study.warnings),
+            learnt=tuple(map(str, study.learnt)),
+            needs_facts=finding.needs_facts or _externals_depend_on_inputs(study),
+            failure=None,
         )
 
-    def _domain(self, size: int) -> Domain:
-        integers = sorted(self._integers.union(range(1, size + 1))) if size else []
-        compound = sorted(filled(shape, size) for shape in self._shapes if size)
-        return Domain(size, tuple(integers), (*self._terms, *compound))
+    def _note(self, **changes: Any) -> Finding:
+        self._finding = self._finding._replace(**changes)
+        self._session.emit(self._finding)
+        return self._finding
 
-    def _minimise(self, finding: Finding, facts: Facts, size: int) -> Iterator[Finding]:
+    def _limit(self, seconds: float = inf) -> None:
+        """From now on, within the time of the job."""
+        self._session.emit(Deadline(max(min(seconds, self._ends - time.monotonic()), 1e-3)))
+
+    @cached_property
+    def _proof(self) -> "Proof":
+        from newground.firstorder.proof import Proof
+
+        return Proof(self._study.claim())
+
+    def prove(self, efforts: range, seconds: float | None) -> Finding:
+        from newground.firstorder.proof import EFFORTS
+
+        self._session.emit(Stage("proving"))
+        for statement in (each for side in self._study.sides for each in side.statements):
+            if isinstance(statement.value, Script):
+                return self._note(attempt=Attempt((Unproved(statement.place, "has a script"),)))
+        attempt = self._proof.attempt(
+            [EFFORTS[n] for n in efforts if n < len(EFFORTS)],
+            seconds,
+            wants_hints=efforts != THOROUGH,
+        )
+        if attempt.is_proof and not self._finding.has_instances:
+            self._note(has_instances=self._admits_any())
+        return self._note(attempt=attempt)
+
+    def _admits_any(self) -> bool:
+        """Anything follows from assumptions that contradict each other."""
+        if not self._study.assumed:
+            return True
+        real = map(self._study.real_instance, range(len(self._study.problem.like)))
+        bounds = (b for size in range(self._domains.max_size + 1) for b in self._bounds(size))
+        return any(map(self._space.admits, real)) or any(map(self._space.has_instance, bounds))
+
+    def try_real(self, index: int, ends: float) -> Finding:
+        """Compare the sides on one of the real instances."""
+        instance = self._study.real_instance(index)
+        self._session.emit(Stage(f"checking {self._study.problem.like[index].name}"))
+        is_whole = self._study.integers <= dict(instance.setting).keys()
+        if is_whole and self._is_counterexample(instance):
+            return self._minimised(instance, ends)
+        return self._finding
+
+    def search(self, ends: float) -> Finding:
+        """Size after size. Making an instance smaller may go on until the time `ends`."""
+        if self._finding.instance is not None:
+            return self._minimised(self._finding.instance, ends)
+        last, took = self._domains.max_size, 0.0
+        while not (finding := self._finding).is_complete:
+            size = finding.covered.size + 1 if finding.covered else 0
+            if finding.attempt is None and size and self._domains.may_lack_values:
+                finding = self.prove(QUICK, _HINTING_SECONDS)
+            elif finding.attempt is None and size and took > _CHEAP_SECONDS:
+                finding = self.prove(_FIRST, _HINTING_SECONDS)
+            if finding.is_proved and finding.has_instances:
+                return self._note(covered=self._domains.at(last), is_complete=True)
+            self._domains.take(finding.attempt.hints if finding.attempt else ())
+            if size > 1 and took and not finding.needs_facts:  # a size includes those below it
+                growth = 2 if took < _CHEAP_SECONDS else 1.25 if took < 10 * _CHEAP_SECONDS else 1
+                size = min(int(size * growth) if size > 2 else 3, last)
+            self._session.emit(Stage(f"size {size}"))
+            start = time.process_time()
+            if (result := self._without_facts()) is not None:
+                if not result:
+                    return self._note(instance=Instance(()), is_smallest=True, result=result)
+            elif (instance := self._first(size)) is not None:
+                return self._minimised(instance, ends)
+            took = time.process_time() - start
+            contexts = self._study.contexts
+            self._note(
+                covered=self._domains.at(size),
+                is_complete=size == last,
+                is_exhaustive=self._domains.is_finite and not (contexts and contexts.has_shows),
+            )
+        return finding
+
+    def _without_facts(self) -> Result | None:
+        """If there is no other instance at all, its check is the whole search and is done once."""
+        study = self._study
+        if study.inputs or study.constants or study.contexts or self._assumed:
+            return None
+        result = perform(Check.of(Pair(*study.sides), study.comparison), self._session)
+        if result.verdict in ("error", "undecided"):
+            raise (Undecided if result.verdict == "undecided" else NewgroundError)(result.message)
+        self._note(has_instances=True, has_answer_sets=result.satisfiable is not False)
+        return result
+
+    def _bounds(self, size: int) -> Iterator[Bound]:
+        settings = self._domains.settings(size)
+        return (Bound(self._domains.at(size, setting), setting) for setting in settings)
+
+    def _first(self, size: int) -> Instance | None:
+        return next((x for x in map(self._find, self._bounds(size)) if x is not None), None)
+
+    def _minimised(self, instance: Instance, ends: float) -> Finding:
         """The fewest values, then the fewest facts, and then the values 1, 2, ... if they do."""
-        yield finding._replace(instance=facts)
-        facts = self._irreducible(facts)
-        finding = finding._replace(instance=facts, is_irreducible=True)
-        yield finding
+        self._ends = ends
+        self._limit()
+        instance = self._with_least_constants(self._irreducible(self._keep(instance)))
+        self._keep(instance)
+        self._note(is_irreducible=True)
+        self._ends = min(ends, time.monotonic() + _MINIMISING_SECONDS)
+        self._limit()
         for next_bound in (self._fewer_values, self._fewer_facts, self._plain_values):
-            while (bound := next_bound(facts, size)) and (found := self._find(bound)) is not None:
-                facts = self._irreducible(found)
-                yield finding._replace(instance=facts)
-        yield finding._replace(instance=facts, is_smallest=True)
+            while (bound := next_bound(instance)) and (found := self._find(bound)) is not None:
+                instance = self._irreducible(self._keep(found))
+        self._keep(self._with_least_integers(instance))
+        # A real instance may have more values than any size that is searched.
+        is_covered = len(_values(instance)) <= self._domains.max_size + 1 or not self._study.learnt
+        return self._note(is_smallest=is_covered)
 
-    def _within(self, values: int, size: int) -> Domain:
+    def _keep(self, instance: Instance) -> Instance:
+        contexts = self._study.contexts
+        statements = contexts.statements(instance) if contexts else instance.statements
+        self._note(instance=instance, statements=tuple(statements))
+        return instance
+
+    def _with_least_constants(self, instance: Instance) -> Instance:
+        for index, (name, value) in enumerate(instance.setting):
+            before, after = instance.setting[:index], instance.setting[index + 1 :]
+            nearer = range(1, min(value, _MOST_CONSTANTS_TRIED))
+            others = (instance._replace(setting=(*before, (name, n), *after)) for n in nearer)
+            instance = next(filter(self._is_counterexample, others), instance)
+        return instance
+
+    def _with_least_integers(self, instance: Instance) -> Instance:
+        """Where the rules need no particular one, as with `size(5)` for `size(4)`."""
+        for value in sorted(_integers(_values(instance))):
+            used = _integers(_values(instance))
+            lower = (x for x in range(1, min(value, self._domains.max_size + 1)) if x not in used)
+            others = (_with(instance, value, x) for x in lower)
+            instance = next(filter(self._is_counterexample, others), instance)
+        return instance
+
+    def _is_counterexample(self, instance: Instance) -> bool:
+        return self._space.admits(instance) and self._differ_on(instance)
+
+    def _within(self, instance: Instance, values: int, facts: int | None) -> Bound:
         """Integers may take the place of other terms, if that saves values or facts."""
-        return self._domain(max(size, min(values, self._problem.max_size)))
+        size = min(values, self._domains.max_size)
+        return Bound(self._domains.at(size, instance.setting), instance.setting, values, facts)
 
-    def _fewer_values(self, facts: Facts, size: int) -> Bound | None:
-        values = len(_values(facts)) - 1
-        # With compound terms, few values can need a large size.
-        least = 0 if self._shapes else size
-        return Bound(self._within(values, size), values) if values >= least else None
+    def _fewer_values(self, instance: Instance) -> Bound | None:
+        values = len(_values(instance)) - 1
+        return self._within(instance, values, None) if values > 0 else None
 
-    def _fewer_facts(self, facts: Facts, size: int) -> Bound | None:
-        values = len(_values(facts))
-        return Bound(self._within(values, size), values, len(facts) - 1) if len(facts) > 1 else None
+    def _fewer_facts(self, instance: Instance) -> Bound | None:
+        facts = len(instance.facts) - 1
+        return self._within(instance, len(_values(instance)), facts) if facts > 0 else None
 
-    def _plain_values(self, facts: Facts, _size: int) -> Bound | None:
-        values = _values(facts)
-        plain = tuple(range(1, len(values) + 1))
-        is_done = values == set(map(symbols.Number, plain)) or len(plain) > self._problem.max_size
-        return None if is_done else Bound(Domain(len(plain), plain), None, len(facts))
+    def _plain_values(self, instance: Instance) -> Bound | None:
+        values = set(map(str, _values(instance)))
+        is_plain = values == {str(number) for number in range(1, len(values) + 1)}
+        if is_plain or len(values) > self._domains.max_size or instance == self._plainest:
+            return None
+        self._plainest = instance  # derived facts can keep other values in it
+        return Bound(
+            self._domains.plain(len(values)), instance.setting, len(values), len(instance.facts)
+        )
 
-    def _irreducible(self, facts: Facts) -> Facts:
-        """Dropping one fact can make another needless, so this goes round until none goes."""
+    def _irreducible(self, instance: Instance) -> Instance:
+        """Dropping some facts can make others needless, so this goes round until none goes."""
         before = None
-        while facts != before:
-            before = facts
-            for fact in reversed(before):
-                rest = tuple(other for other in facts if other != fact)
-                if self._space.admits(rest) and self._differ_on(rest):
-                    facts = rest
-        return facts
+        while instance != before:
+            before = instance
+            for dropped in _groups(before):
+                rest = instance._replace(facts=tuple(f for f in instance.facts if f not in dropped))
+                if rest != instance and self._is_counterexample(rest):
+                    instance = self._keep(rest)
+        return instance
 
-    def _find(self, bound: Bound) -> Facts | None:
+    def _find(self, bound: Bound) -> Instance | None:
         """A valid instance on which an ordinary check finds a difference, if there is one."""
-        if not self._needs_facts:
+        if not self._finding.needs_facts:
             if (choice := self._space.choice(bound)) is None:
                 return None
-            if (witness := self._judge_all(bound.domain, choice).witness) is None:
+            if (witness := self._judge_all(bound, choice).witness) is None:
                 return None
-            if self._differ_on(facts := self._space.instance_in(witness.atoms)):
-                return facts
+            if self._differ_on(instance := self._space.instance_in(witness.atoms, bound.setting)):
+                return instance
         return next(filter(self._differ_on, self._space.instances(bound)), None)
 
-    def _judge_all(self, domain: Domain, choice: str) -> Result:
-        check = self._with_choice(choice)
-        width = len(domain.integers) + len(domain.terms)
-        atoms = sum(width**each.arity for each in self._problem.inputs)
-        if check.comparison.engine == "auto" and atoms > _LISTABLE_ATOMS:
-            with suppress(Undecided):
-                proof = replace(check.comparison, engine="prove")
-                return self._judge(replace(check, comparison=proof))
-        return self._judge(check)
-
-    def _with_choice(self, choice: str) -> Check:
+    def _judge_all(self, bound: Bound, choice: Program) -> Result:
         """One check for all instances. It can find too much, but never too little."""
-        own, comparison = self._space.predicates, self._problem.comparison
+        own, comparison = self._space.predicates, self._study.comparison
         left, right = (
-            side.extended(
-                [*parse(choice).statements, *([] if side.shown is None else show_only(own))]
-            )
-            for side in (self._problem.left, self._problem.right)
+            join(choice, side if side.shown is None else side.extended(show_only(own)))
+            for side in self._study.sides
         )
-        comparison = replace(
+        names, is_optimal = tuple(map(str, own)), comparison.costs == "optimal"
+        widths = {p: len(s.integers) + len(s.terms) for s in bound.domain.sorts for p in s.places}
+        is_large = (
+            sum(widths.get((p, 0), 1) ** p.arity for p in self._study.inputs) > _LISTABLE_ATOMS
+        )
+        # Each instance has its own optimum: it is the best cost with only the instance compared.
+        whole = replace(
             comparison,
-            project=None if comparison.project is None else (*comparison.project, *map(str, own)),
-            # Each instance has its own optimum. Equal costs imply equal optima.
-            costs="best" if comparison.costs == "optimal" else comparison.costs,
-            explain=False,
+            project=None if comparison.project is None else (*comparison.project, *names),
+            costs="best" if is_optimal else comparison.costs,
+            relation="equal" if is_optimal else comparison.relation,
         )
-        return Check(left=left, right=right, comparison=comparison)
+        optima = replace(whole, project=names, relation="equal")
+        parts = {"optimum": [optima], "refinement": [replace(whole, relation="subset"), optima]}
+        for each in parts.get(whole.relation, [whole]):
+            if not (result := self._judge_choice(left, right, each, is_large)):
+                break
+        return result
 
-    def _differ_on(self, facts: Facts) -> bool:
-        return not self._judge(self._problem.check_on(facts, explain=False))
+    def _judge_choice(
+        self, left: Program, right: Program, comparison: Comparison, is_large: bool
+    ) -> Result:
+        def watch(stage: Stage) -> None:
+            """A rule that stops at a fact, as with `not size(N)`, need not stop at a choice."""
+            if stage.name in ("grounding", "comparing"):
+                self._session.emit(FreeChoice(is_grounding := stage.name == "grounding"))
+                share = (self._ends - time.monotonic()) * _GROUNDING_SHARE
+                self._limit(max(min(share, _GROUNDING_SECONDS), 1.0) if is_grounding else inf)
 
-    def _judge(self, check: Check) -> Result:
-        assert isinstance(check.right, Program)
-        judge = Judge(join(check.instance, check.left), check.comparison)
-        result = self._last = judge.compare(join(check.instance, check.right)).result
-        self._has_answer_sets |= (result.answer_sets or {}).get("left") != 0
+        if is_large and comparison.engine == "auto":
+            with suppress(Undecided):
+                return self._judge(left, right, replace(comparison, engine="prove"), watch)
+        return self._judge(left, right, comparison, watch)
+
+    def _differ_on(self, instance: Instance) -> bool:
+        facts = parse("\n".join(instance.statements), "<instance>")
+        left, right = (join(facts, side) for side in self._study.sides)
+        return not self._judge(left, right, self._study.comparison)
+
+    def _judge(
+        self,
+        left: Program,
+        right: Program,
+        comparison: Comparison,
+        watch: Callable[[Stage], None] = lambda _: None,
+    ) -> Result:
+        result = Judge(left, comparison).compare(right, on_stage=watch).result
+        has_answer_sets = self._finding.has_answer_sets or result.satisfiable is not False
+        self._finding = self._finding._replace(has_instances=True, has_answer_sets=has_answer_sets)
         return result
 
 
-def _values(facts: Facts) -> set[Symbol]:
-    return {value for fact in facts for value in symbols.parse_term(fact).arguments}
+def _externals_depend_on_inputs(study: Study) -> bool:
+    """Grounding decides which atoms are external, so a chosen input is not like a fact there."""
+    externals = predicates_in(r.head for r in study.rules if isinstance(r.head, External))
+    return bool(externals and externals & Dependencies(study.rules).above(study.inputs))
+
+
+def _values(instance: Instance) -> set[Symbol]:
+    return {value for fact in instance.facts for value in parse_term(fact).arguments}
+
+
+def _integers(symbols: Iterable[Symbol]) -> set[int]:
+    """At any depth."""
+    found = set()
+    for symbol in symbols:
+        if symbol.type == SymbolType.Number:
+            found.add(symbol.number)
+        elif symbol.type == SymbolType.Function:
+            found |= _integers(symbol.arguments)
+    return found
+
+
+def _with(instance: Instance, old: int, new: int) -> Instance:
+    def replaced(symbol: Symbol) -> Symbol:
+        if symbol.type == SymbolType.Function:
+            return Function(symbol.name, list(map(replaced, symbol.arguments)), symbol.positive)
+        return Number(new) if symbol == Number(old) else symbol
+
+    return instance._replace(facts=tuple(str(replaced(parse_term(x))) for x in instance.facts))
+
+
+def _groups(instance: Instance) -> Iterator[set[str]]:
+    """Facts to drop together: long runs, then all that have one value, then each alone."""
+    facts = instance.facts[::-1]
+    length = len(facts) // 2
+    while length > 4:
+        yield from (set(facts[start : start + length]) for start in range(0, len(facts), length))
+        length //= 2
+    arguments = {fact: parse_term(fact).arguments for fact in facts}
+    for value in sorted(_values(instance), reverse=True):
+        if len(group := {fact for fact in facts if value in arguments[fact]}) > 1:
+            yield group
+    yield from ({fact} for fact in facts)
