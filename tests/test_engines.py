@@ -13,7 +13,6 @@ from reference import best_costs
 import newground
 from newground.equivalence.proof.circuit import Circuit
 from newground.explore.generator import generate
-from newground.solver.solving import GaveUp
 
 PAIRS = int(os.environ.get("NEWGROUND_RANDOM_PAIRS", "1000"))
 CHUNK = 250

@@ -1,11 +1,14 @@
 """Say why one side lacks an answer set. This is best effort, and never changes a verdict."""
 
-from collections.abc import Iterable, Iterator
+import re
+from collections.abc import Iterable, Iterator, Set
 from contextlib import suppress
 from dataclasses import replace
+from typing import NamedTuple
 
 from newground.checking.judge import Judgement
-from newground.checking.violations import violated_rule
+from newground.checking.unproved import edited_rules
+from newground.checking.violations import Violation, violated_rule
 from newground.checking.wording import in_order
 from newground.equivalence import Refuted
 from newground.equivalence.ground import Ground, Visible
@@ -13,12 +16,17 @@ from newground.options import Comparison
 from newground.phrases import listed
 from newground.syntax import aspif
 from newground.syntax.program import Program
+from newground.syntax.rules import Literal, defined_predicates
 
 _MAX_LISTED = 24
 _MAX_WIDTH = 300
 _MAX_CONFLICTS = 3000
 _MAX_MODELS = "200"
-_MAX_GROUND_BYTES = 4_000_000
+_NEAREST_BYTES = 500_000
+"""In a larger program, the search for the nearest answer set is slow and rarely finds one."""
+_REASON_BYTES = 50_000_000
+_RULE_HEAD = re.compile(rb"\n1 0 (?:0|1 (\d+)|([1-9]\d*) ([^\n]*))")
+_EDGE = re.compile(rb"\n%d [^\n]*" % aspif.EDGE)
 
 
 def explain(judgement: Judgement, comparison: Comparison) -> tuple[list[str], str | None]:
@@ -34,14 +42,62 @@ def explain(judgement: Judgement, comparison: Comparison) -> tuple[list[str], st
     if difference.costs:
         return [f"the answer set: {atoms}"], None
     lines, location = [f"only {names[owner]} has: {atoms}"], None
-    if len(grounds[other].statements) <= _MAX_GROUND_BYTES:
-        with suppress(Exception):  # the verdict stands whatever happens here
+    with suppress(Exception):  # the verdict stands whatever happens here
+        if len(grounds[other].statements) <= _NEAREST_BYTES:
             lines += _nearest(difference.visible, grounds[other], names[other])
-            is_reduced = comparison.costs == "optimal"
-            ground = (judgement.grounds if is_reduced else grounds)[other]
-            reason, location = _reason(difference.visible, judgement.sides[other].program, ground)
-            lines += [f"{names[other]} {reason}"] * bool(reason)
+        ground = (judgement.grounds if comparison.costs == "optimal" else grounds)[other]
+        programs = [side.in_one_part for side in judgement.sides]
+        if len(ground.statements) <= _REASON_BYTES:
+            reason = _reason(difference.visible, programs[other], ground)
+            lines += [f"{names[other]} {reason.text}"] if reason.text else []
+            location = reason.violation and reason.violation.location
+            if blame := _blame(difference, programs, reason):
+                side, violation = blame
+                where = f"{violation.location}   {violation._replace(rule=_cut(violation.rule))}"
+                lines.append(f"{names[side]} derives more than {names[1 - side]} at {where}")
+                location = violation.location
     return lines, location
+
+
+class _Reason(NamedTuple):
+    text: str
+    violation: Violation | None = None
+    true: Set[bytes] = frozenset()
+    """The atoms, hidden ones too, that the side derives for the witness if it may break rules."""
+
+
+def _blame(
+    difference: Refuted, programs: list[Program], reason: _Reason
+) -> tuple[int, Violation] | None:
+    """If the rule that rejects the witness is on both sides, find the edited rule behind that.
+
+    It derives an atom on its side from atoms that hold on the other side too, and there it fails.
+    """
+    owner, other = difference.owner, 1 - difference.owner
+    if reason.violation is None or programs[owner].is_aspif:
+        return None
+    edited = [edited_rules(programs[side], programs[1 - side]) for side in (0, 1)]
+    if any(rule.place == reason.violation.location for rule in edited[other]):
+        return None
+    ground = difference.grounds[owner]
+    model = ground.solver().solve(_wanted(difference.visible, ground), ground.named.values())
+    true = {other: reason.true, owner: _true(ground, model or set())}
+    for side in (owner, other):
+        ours, theirs = (defined_predicates(programs[i].written_rules) for i in (side, 1 - side))
+        helpers = {signature.name.encode() for signature in ours - theirs}
+        atoms = {*true[1 - side], *(s for s in true[side] if s.partition(b"(")[0] in helpers)}
+        rules = {str(rule) for rule in edited[side] if isinstance(rule.head, Literal)}
+        if rules and (violation := violated_rule(programs[side], _as_facts(atoms), rules)):
+            return side, violation
+    return None
+
+
+def _true(ground: Ground, model: set[int]) -> set[bytes]:
+    return {*ground.named_facts, *(s for s, atom in ground.named.items() if atom in model)}
+
+
+def _as_facts(atoms: Iterable[bytes]) -> str:
+    return "".join(f"{symbol.decode()}.\n" for symbol in atoms)
 
 
 def _listed(symbols: Iterable[bytes]) -> str:
@@ -80,43 +136,49 @@ def _nearest(visible: Visible, ground: Ground, name: str) -> Iterator[str]:
         yield f"{name} has no answer set at all"
 
 
-def _reason(visible: Visible, program: Program, ground: Ground) -> tuple[str, str | None]:
+def _reason(visible: Visible, program: Program, ground: Ground) -> _Reason:
     """Find the fewest rules to break and atoms to assume, then look for those in the source."""
     if missing := ground.facts - visible:
-        return f"has these in every answer set: {_listed(missing)}", None
+        return _Reason(f"has these in every answer set: {_listed(missing)}")
     if impossible := visible - ground.facts - ground.atoms.keys():
         hidden = {s for s in impossible if s in ground.named or s in ground.named_facts}
         if hidden or program.is_aspif:
-            return f"never shows {_listed(hidden or impossible)}", None
-        return f"has no rule that can derive {_listed(impossible)}", None
+            return _Reason(f"never shows {_listed(hidden or impossible)}")
+        return _Reason(f"has no rule that can derive {_listed(impossible)}")
     relaxed, broken, assumed = _relax(visible, ground)
-    read = [*range(1, ground.size + 1), *broken, *assumed]
+    read = [*ground.named.values(), *broken, *assumed]
     model, _ = _cheapest(relaxed, {1: list(assumed), 0: broken}, _wanted(visible, ground), read)
     if model is None:
-        return "", None
+        return _Reason("")
     if ground.objective and model.isdisjoint([*broken, *assumed]):
         is_blocked = aspif.has(ground.statements, aspif.EDGE)
-        return "" if is_blocked else "has it too, but there it is not optimal", None
+        return _Reason("" if is_blocked else "has it too, but there it is not optimal")
     if not program.is_aspif and not model.isdisjoint(broken):
-        true = (symbol for symbol, number in ground.named.items() if number in model)
-        facts = (f"{symbol.decode()}.\n" for symbol in (*ground.named_facts, *true))
-        if violation := violated_rule(program, "".join(facts)):
+        true = _true(ground, model)
+        if violation := violated_rule(program, _as_facts(true)):
             shown = violation._replace(rule=_cut(violation.rule))
-            return f"rejects it at {violation.location}   {shown}", violation.location
+            return _Reason(f"rejects it at {violation.location}   {shown}", violation, true)
     unsupported = [symbol for number, symbol in assumed.items() if number in model]
-    return f"has no support for {_listed(unsupported)}" if unsupported else "", None
+    return _Reason(f"has no support for {_listed(unsupported)}" if unsupported else "")
 
 
 def _relax(visible: Visible, ground: Ground) -> tuple[Ground, list[int], dict[int, bytes]]:
     """Let the solver break the rules that stand in the witness's way, and assume its atoms."""
     false_atoms = {number for symbol, number in ground.atoms.items() if symbol not in visible}
-    rules = list(aspif.rules(ground.statements))
-    size, broken, assumed = ground.size, [], {}
-    for index, rule in enumerate(rules[:]):
-        if not rule.is_choice and false_atoms.issuperset(rule.head):
-            size += 1
-            broken.append(size)
-            rules[index] = rule._replace(head=(size,))
+    broken: list[int] = []
+
+    def relaxed(match: re.Match[bytes]) -> bytes:
+        """A rule whose head is false gets a new head, which says that it is broken."""
+        atom, length, rest = match.groups()
+        numbers = rest.split() if length else [atom] if atom else []
+        width = int(length) if length else len(numbers)
+        if not false_atoms.issuperset(map(int, numbers[:width])):
+            return match[0]
+        broken.append(ground.size + len(broken) + 1)
+        return b" ".join([b"\n1 0 1 %d" % broken[-1], *numbers[width:]])
+
+    statements = _RULE_HEAD.sub(relaxed, _EDGE.sub(b"", ground.statements))
+    size, rules, assumed = ground.size + len(broken), [], {}
     for symbol, number in ground.atoms.items():
         if symbol in visible:
             size += 1
@@ -125,5 +187,8 @@ def _relax(visible: Visible, ground: Ground) -> tuple[Ground, list[int], dict[in
                 aspif.GroundRule(True, (size,), ()),
                 aspif.GroundRule(False, (number,), (size,)),
             ]
-    empty = replace(ground, statements=b"", objective={})
-    return empty.extended(rules, size), broken, assumed
+    return (
+        replace(ground, statements=statements, objective={}).extended(rules, size),
+        broken,
+        assumed,
+    )

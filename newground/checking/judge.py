@@ -14,7 +14,16 @@ from newground.checking.projection import (
 )
 from newground.checking.sides import Predicates, Side
 from newground.checking.wording import result_of
-from newground.equivalence import Budget, Ground, Memory, Proved, Refuted, Unknown, compare
+from newground.equivalence import (
+    Budget,
+    Ground,
+    Memory,
+    Progress,
+    Proved,
+    Refuted,
+    Unknown,
+    compare,
+)
 from newground.errors import Undecided
 from newground.options import Comparison
 from newground.results import Result, Stage
@@ -36,10 +45,16 @@ class Judgement(NamedTuple):
 class Judge:
     """Holds the left program, which is grounded and solved once for all right sides."""
 
-    def __init__(self, left: Program, comparison: Comparison, context: object = None) -> None:
+    def __init__(
+        self,
+        left: Program,
+        comparison: Comparison,
+        context: object = None,
+        horizons: range | None = None,
+    ) -> None:
         self.program = with_constants(left, comparison.constants)
         self.comparison = comparison
-        self._context = context
+        self.context, self._horizons = context, horizons
         self._sides: dict[bool, Side] = {}
         self.memory = Memory()
 
@@ -50,7 +65,7 @@ class Judge:
 
     def _side(self, program: Program, as_shown: bool) -> Side:
         wanted = named_predicates(self.program, self.comparison)
-        return Side(program, self.comparison, as_shown, wanted, self._context)
+        return Side(program, self.comparison, as_shown, wanted, self.context, self._horizons)
 
     def compare(
         self,
@@ -76,16 +91,31 @@ class Judge:
             Budget(engine=comparison.engine),
             optimal=comparison.costs == "optimal",
             memory=self.memory,
-            on_progress=lambda progress: on_stage(
-                Stage(progress.stage, progress.done, progress.total or 0)
-            ),
+            on_progress=_reporter(sides, names, on_stage),
         )
         if isinstance(verdict, Unknown):
             raise Undecided(verdict.reason)
+        if self._horizons and self._horizons[1:]:  # answer sets of several horizons were counted
+            verdict = replace(verdict, counts=(None, None))
         result = result_of(verdict, grounds, comparison, names)
         result = replace(result, projection=projection.labels)
         result = result.with_warnings([*sides[0].warnings, *projection.warnings])
         return Judgement(result, verdict, sides, names, grounds, projection)
+
+
+def _reporter(
+    sides: tuple[Side, Side], names: tuple[str, str], on_stage: Callable[[Stage], None]
+) -> Callable[[Progress], None]:
+    stages = None
+
+    def report(progress: Progress) -> None:
+        from newground.checking.unproved import Stages  # most checks end with no progress
+
+        nonlocal stages
+        stages = stages or Stages((sides[0].program, sides[1].program), names)
+        on_stage(stages.of(progress))
+
+    return report
 
 
 def projected(sides: tuple[Side, Side], predicates: Predicates | None) -> tuple[Ground, Ground]:

@@ -1,10 +1,10 @@
 """Find a source rule that an interpretation violates."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from typing import NamedTuple
 
 from newground.solver.grounding import atoms_of
-from newground.solver.parsing import taken_apart
+from newground.solver.parsing import on_one_line, taken_apart
 from newground.solver.symbols import Symbol
 from newground.syntax.names import Names
 from newground.syntax.program import Constant, Opaque, Program, Statement, printed
@@ -35,6 +35,10 @@ class Violation(NamedTuple):
         return f"{self.rule}   with {self.binding}" if self.binding else self.rule
 
 
+def as_written(rule: Rule, statement: Statement) -> str:
+    return on_one_line(statement.text) if len(statement.rules) == 1 else str(rule)
+
+
 class Monitor:
     """Rules that derive an atom for each instance of a watched rule that is violated."""
 
@@ -51,13 +55,16 @@ class Monitor:
         rule, statement = self._watched[index.number]
         pairs = zip(_values(rule).arguments, values.arguments, strict=True)
         binding = ", ".join(f"{variable}={value}" for variable, value in pairs)
-        is_plain = len(statement.rules) == 1 and "%" not in statement.text
-        text = " ".join(map(str.strip, str(statement).split("\n"))) if is_plain else str(rule)
-        return Violation(rule.place, text, binding)
+        return Violation(rule.place, as_written(rule, statement), binding)
 
 
-def violated_rule(program: Program, facts: str) -> Violation | None:
-    """Evaluate each source rule on one interpretation. Nothing recurses, so this ends."""
+def violated_rule(
+    program: Program, facts: str, only: Container[str] | None = None
+) -> Violation | None:
+    """Evaluate each source rule on one interpretation. Nothing recurses, so this ends.
+
+    `only` has the texts of the rules to look at.
+    """
     if program.text.count(":-") > _MAX_RULES:
         return None
     instance = program.blocks(Opaque.FACTS)
@@ -66,7 +73,7 @@ def violated_rule(program: Program, facts: str) -> Violation | None:
         (rule, statement)
         for part, statement in rules.in_parts()
         for rule in statement.rules
-        if part.is_base and not contains(rule, Kind.CALL)
+        if part.is_base and not contains(rule, Kind.CALL) and (only is None or str(rule) in only)
     ]
     monitor = Monitor(Names(program.text).predicate("violated"), watched)
     statements = [*instance, Statement(facts, Opaque.FACTS), *map(printed, monitor.rules)]
