@@ -288,8 +288,9 @@ MUTATIONS = (
 def ground_pair(left, right, visible, externals="declared"):
     """The two ground programs that a check of these texts would compare."""
     shows = "".join(f"#show {name}/0. #show {name}/1." for name in visible)
-    judge = Judge(from_text(left + shows), Comparison(externals=externals))
-    return judge._ground(from_text(right + shows))[:2]
+    comparison = Comparison(externals=externals)
+    first, second = (Side(parse(text + shows), comparison, as_shown=True) for text in (left, right))
+    return projected((first, second), None)
 
 
 class Block(Program):
