@@ -3,7 +3,7 @@
 import random
 
 import pytest
-from theory_pairs import Generator, holds, solutions
+from theory_pairs import GUESS, Generator, holds, solutions
 
 from newground import check
 from newground.options import RELATIONS
@@ -26,9 +26,18 @@ def agrees_with_brute_force(theory, seed):
         variables = ["x"]
         left.rules.append("&show{ x }.")
     found = [solutions(theory, side, variables) for side in (left, right)]
-    expected = holds(options["relation"], *found, options["costs"] == "optimal")
-    result = check(left.text, right.text, **options)
-    story = f"seed {seed} {options}\n{left.text}\n---\n{right.text}\n{result.message}"
+    texts, cases = [left.text, right.text], [found]
+    if "#show b/0." in left.rules and dice.random() < 0.4:
+        texts = [text.replace(GUESS, "#external b.") for text in texts]
+        cases = [
+            [{k: cost for k, cost in side.items() if ("b" in k[0]) == value} for side in found]
+            for value in (False, True)
+        ]
+    if theory == "dl" and dice.random() < 0.2:  # ported to the other solver
+        texts[1] = texts[1].replace("&diff", "&sum")
+    expected = all(holds(options["relation"], *c, options["costs"] == "optimal") for c in cases)
+    result = check(*texts, **options)
+    story = "\n---\n".join([f"seed {seed} {options}", *texts, result.message])
     assert result.verdict in (("equivalent", "holds") if expected else ("different",)), story
     if expected and result.satisfiable is not None:
         assert result.satisfiable == bool(found[options["relation"] == "subset"]), story

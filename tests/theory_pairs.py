@@ -12,6 +12,7 @@ VALUES = range(3)
 RELATIONS = ("<=", "<", ">=", ">", "=", "!=")
 NEGATED = dict(zip(RELATIONS, (">", ">=", "<", "<=", "!=", "="), strict=True))
 MIRRORED = dict(zip(RELATIONS, (">=", ">", "<=", "<", "=", "!="), strict=True))
+GUESS = "{ b }."
 LIBRARIES = {"dl": ClingoDLTheory, "clingcon": ClingconTheory}
 
 
@@ -138,7 +139,7 @@ class Generator:
     def pair(self):
         """The right side restates the left, and may have a fault, a helper or other costs."""
         random = self.random
-        common = ["{ a; b }. #show a/0. #show c/0. #defined c/0. #defined h/0."]
+        common = [GUESS, "{ a }. #show a/0. #show c/0. #defined c/0. #defined h/0."]
         common += [self.domain("x"), self.domain("y")]
         common += ["#show b/0."] if random.random() < 0.5 else []
         rules = [self.rule() for _ in range(random.randint(1, 5))]
@@ -150,7 +151,11 @@ class Generator:
         names = ["x", "y"]
         if random.random() < 0.4:
             names.append("z")
-            right.append(self.domain("z", 3))
+            if self.theory == "clingcon" or random.random() < 0.5:
+                right.append(self.domain("z", 3))
+            if random.random() < 0.4:
+                name = "diff" if self.theory == "dl" else "sum"
+                right.append(f"&{name}{{ z - x }} = {random.randint(0, 1)}.")
             right += (random.choice(self.rule(names)) for _ in range(random.randint(1, 2)))
         if random.random() < 0.3:
             random.choice([left, right]).append(random.choice(self.rule()))

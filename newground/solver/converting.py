@@ -209,7 +209,8 @@ class Converter(Tree):
         return self._simple(node)
 
     def _theory(self, atom: Node, sign: str) -> Theory:
-        leaves = list(self._terms_at(atom, "term"))
+        (name,) = self._terms_at(atom, "term")
+        leaves = [name] if name.arguments else []  # no constant replaces a bare name
         elements = self.children(atom, "elements")
         tuples = [self._theory_terms(self.children(each, "terms"), leaves) for each in elements]
         relation = ""
@@ -222,8 +223,9 @@ class Converter(Tree):
             conditions += self._condition(element)
             places = ", ".join(f"{{{i}}}" for i in range(first, len(leaves) + len(conditions)))
             tuples[index] += f" : {places}" if places or not tuples[index] else ""
-        template = f"{sign}&{{0}}{{{{ {'; '.join(tuples)} }}}}{relation}"
-        return Theory(leaves[0].name, template, tuple(leaves), tuple(conditions))
+        opening = "{0}" if name.arguments else name.name
+        template = f"{sign}&{opening}{{{{ {'; '.join(tuples)} }}}}{relation}"
+        return Theory(name.name, template, tuple(leaves), tuple(conditions))
 
     def _theory_terms(self, nodes: Sequence[Node], leaves: list[Term], depth: int = 0) -> str:
         """Their template. What the operators mean is up to the theory."""
@@ -236,9 +238,11 @@ class Converter(Tree):
             case "theory_unparsed_term":
                 words: list[str] = []
                 for each in self.children(node, "elements"):
-                    words += self.strings(each, "operators")
-                    words.append(self._theory_terms([self.child(each, "term")], leaves, depth))
-                return " ".join(words) if depth == 1 else f"({' '.join(words)})"
+                    operand = self.child(each, "term")
+                    text = self._theory_terms([operand], leaves, depth)
+                    is_nested = self.kind(operand) == "theory_unparsed_term"
+                    words += (*self.strings(each, "operators"), f"({text})" if is_nested else text)
+                return " ".join(words)
             case "theory_function":
                 arguments = self._theory_terms(self.children(node, "arguments"), leaves, depth)
                 return f"{self.string(node)}({arguments})"

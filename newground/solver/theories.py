@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import reduce
 from importlib import import_module
 from typing import Any
 
@@ -12,7 +13,7 @@ from clingo._internal import _lib as lib
 
 from newground.errors import NewgroundError
 from newground.options import Theory
-from newground.solver.solving import Models, Solver, Task
+from newground.solver.solving import Models, Overflow, Solver, Task
 from newground.syntax.linear import MAX_INT, Clause, Linear
 from newground.syntax.program import Opaque, Program, Statement
 from newground.syntax.theory_atoms import SOLVERS, Constraints
@@ -148,6 +149,10 @@ class TheorySolver(Solver):
     def _refusals(self) -> Iterator[None]:
         try:
             yield
+        except Overflow:
+            raise Overflow(
+                f"a number is too large for {SOLVERS[self._theory]}; narrow the variables' domains"
+            ) from None
         except RuntimeError as error:
             if "bad_alloc" in str(error):
                 raise MemoryError from None
@@ -169,7 +174,7 @@ class TheorySolver(Solver):
     def any_of(self, conjunctions: Iterable[Iterable[int | Linear]]) -> int:
         """A new atom that can be true only if one of them holds."""
         with self._control.backend() as backend:
-            atom = backend.add_atom()
+            atom: int = backend.add_atom()
             backend.add_rule([], [atom, -atom])
             for conditions in conjunctions:
                 backend.add_rule([atom], [self._literal(backend, each) for each in conditions])
@@ -195,13 +200,15 @@ class TheorySolver(Solver):
             return atom
         number, function = backend.add_theory_term_number, backend.add_theory_term_function
         # gringo merges equal atoms, so this one gets a term that the program's own lack.
-        total = function("*", [number(0), number(-MAX_INT)])
+        summands = [function("*", [number(0), number(-MAX_INT)])]
         for name, factor in terms:
             variable = backend.add_theory_term_symbol(clingo.parse_term(name))
-            total = function("+", [total, function("*", [number(factor), variable])])
+            summands.append(function("*", [number(factor), variable]))
+        if self._theory == "dl":
+            summands = [reduce(lambda first, second: function("+", [first, second]), summands)]
         atom = backend.add_theory_atom_with_guard(
             backend.add_theory_term_string("__diff_h" if self._theory == "dl" else "__sum_h"),
-            [backend.add_theory_element([total], [])],
+            [backend.add_theory_element([each], []) for each in summands],
             "<=",
             number(bound),
         )

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Set
+from itertools import product
 from math import gcd
 from typing import NamedTuple
 
@@ -67,9 +68,14 @@ class Clause(NamedTuple):
 
 
 def plus(first: Sum, second: Sum, factor: int = 1) -> Sum:
-    total = dict(first)
-    for name, coefficient in second.items():
-        total[name] = total.get(name, 0) + factor * coefficient
+    return added_up([first, {name: factor * each for name, each in second.items()}])
+
+
+def added_up(sums: Iterable[Sum]) -> Sum:
+    total: dict[str, int] = {}
+    for each in sums:
+        for name, coefficient in each.items():
+            total[name] = total.get(name, 0) + coefficient
     return total
 
 
@@ -116,14 +122,21 @@ def _range_of(name: str, known: Iterable[Linear]) -> list[Linear]:
 
 
 def _factor(name: str, constraint: Linear) -> int:
-    return dict(constraint.terms)[name]
+    return dict(constraint.terms).get(name, 0)
 
 
-def eliminated(clauses: Iterable[Clause], names: Set[str], has_range: bool) -> list[Clause]:
+def _shifted(constraint: Linear, name: str, slack: Sum) -> Linear:
+    """Where the `slack` is 0. The variable has the coefficient -1 in it."""
+    return at_most(plus(constraint.excess, slack, _factor(name, constraint)))
+
+
+def eliminated(
+    clauses: Iterable[Clause], names: Set[str], has_range: bool, read: Set[int]
+) -> list[Clause]:
     """Clauses that hold exactly if some values of the named variables satisfy the given ones.
 
-    This is Fourier-Motzkin elimination, which is exact on integers for coefficients of 1 and -1.
-    A variable stays if it has others, is in a disjunction, or would cost too many clauses.
+    A variable stays where that cannot be had at little cost. A guard with an atom that is `read`
+    stays as it is.
     """
     kept = dict.fromkeys(clauses)
     uses: dict[str, list[Clause]] = defaultdict(list)
@@ -134,30 +147,55 @@ def eliminated(clauses: Iterable[Clause], names: Set[str], has_range: bool) -> l
                 uses[name].append(clause)
 
     index(kept)
-    for name in sorted(names):
-        own = [clause for clause in dict.fromkeys(uses[name]) if clause in kept]
-        if any(len(c.options) > 1 or abs(_factor(name, c.options[0])) > 1 for c in own):
+    for is_equated, name in product((True, False), sorted(names)):
+        if not (own := [clause for clause in dict.fromkeys(uses[name]) if clause in kept]):
             continue
-        bounds = [(guard, option) for guard, (option,) in own]
-        if has_range:
-            bounds += (((), end) for end in _range_of(name, (b for g, b in bounds if not g)))
-        lower, upper = ([b for b in bounds if _factor(name, b[1]) == sign] for sign in (-1, 1))
-        if len(lower) * len(upper) > 2 * len(bounds) + _SPARE_RESOLVENTS:
-            continue
-        resolvents = [
-            clause
-            for first, low in lower
-            for second, high in upper
-            for clause in compared(
-                tuple(sorted({*first, *second})), plus(low.excess, high.excess), "<="
-            )
-        ]
-        if all(option.fits for clause in resolvents for option in clause.options):
+        known = (options[0] for guard, options in own if not guard and len(options) == 1)
+        ends = [Clause((), (end,)) for end in _range_of(name, known)] if has_range else []
+        whole = own + ends
+        new = _by_equation(name, whole) if is_equated else _by_resolution(name, whole, read)
+        if new is not None and all(option.fits for clause in new for option in clause.options):
             for clause in own:
                 del kept[clause]
-            kept.update(dict.fromkeys(resolvents))
-            index(resolvents)
+            kept.update(dict.fromkeys(new))
+            index(new)
     return list(kept)
+
+
+def _by_equation(name: str, clauses: list[Clause]) -> list[Clause] | None:
+    """For a variable that always equals a sum of others, as after renaming or shifting."""
+    always = [options[0] for guard, options in clauses if not guard and len(options) == 1]
+    for lower in always:
+        if _factor(name, lower) == -1 and at_most(plus({}, lower.excess, -1)) in always:
+            return [
+                clause
+                for guard, options in clauses
+                for clause in clauses_of(guard, (_shifted(x, name, lower.excess) for x in options))
+            ]
+    return None
+
+
+def _by_resolution(name: str, clauses: list[Clause], read: Set[int]) -> list[Clause] | None:
+    """Fourier-Motzkin elimination, which is exact on integers for coefficients of 1 and -1."""
+    bounds: dict[int, list[Clause]] = {-1: [], 1: []}
+    for clause in clauses:
+        factor = _factor(name, clause.options[0])
+        if (
+            len(clause.options) > 1
+            or abs(factor) > 1
+            or not read.isdisjoint(map(abs, clause.guard))
+        ):
+            return None
+        bounds[factor].append(clause)
+    if len(bounds[-1]) * len(bounds[1]) > 2 * len(clauses) + _SPARE_RESOLVENTS:
+        return None
+    return [
+        clause
+        for (first, (low,)), (second, (high,)) in product(bounds[-1], bounds[1])
+        for clause in clauses_of(
+            tuple(sorted({*first, *second})), [_shifted(high, name, low.excess)]
+        )
+    ]
 
 
 def around(
@@ -170,7 +208,7 @@ def around(
     """
     current = set(constraints)
     for name in sorted(names):
-        own = sorted(each for each in current if name in dict(each.terms))
+        own = sorted(each for each in current if _factor(name, each))
         current.difference_update(own)
         own += _range_of(name, own) if has_range else ()
         factors = {_factor(name, each) for each in own}
@@ -181,7 +219,7 @@ def around(
             lower = (each.excess for each in own if _factor(name, each) < 0)
             slacks.insert(0, dict(max(lower, key=lambda excess: value_of(excess, values))))
         for slack in slacks:
-            new = [at_most(plus(each.excess, slack, _factor(name, each))) for each in own]
+            new = [_shifted(each, name, slack) for each in own]
             if all(each.fits for each in new):
                 break
         current.update(new)

@@ -20,6 +20,7 @@ from newground.syntax.linear import (
     NEGATED,
     Clause,
     Sum,
+    added_up,
     at_most,
     clauses_of,
     compared,
@@ -186,8 +187,8 @@ class _Reader:
             case "disjoint" if atom:
                 self._disjoint(atom, terms)
             case "minimize" | "maximize" if not atom:
-                for total in map(self._subject, terms):
-                    self.objective = plus(self.objective, total, 1 if name == "minimize" else -1)
+                total = added_up(map(self._subject, terms))
+                self.objective = plus(self.objective, total, 1 if name == "minimize" else -1)
             case "show" if not atom:
                 self.shown = {*(self.shown or ()), *map(self._selector, terms)}
             case "__nsum_h" | "__nsum_b":
@@ -204,11 +205,7 @@ class _Reader:
                     difference = plus(self._operand(first), self._operand(second), -1)
                     return plus(difference, {CONSTANT: -self._number(right)})
             raise Unsupported("clingcon takes &diff only in the form &diff{ u-v } <= k")
-        total: Sum = {}
-        for term in terms:
-            total = plus(total, self._subject(term))
-        bound = self._sum(right)
-        total = plus(total, bound, -1)
+        total = plus(added_up(map(self._subject, terms)), self._sum(right), -1)
         factors = sorted(factor for name, factor in total.items() if name and factor)
         if is_difference and (len(terms) != 1 or factors not in ([], [1], [-1], [-1, 1])):
             raise Unsupported(
@@ -296,9 +293,8 @@ class _Reader:
     def _named(self, name: str, term: _Term) -> str:
         if name[0] in "-0123456789":
             raise Unsupported(f"{name} cannot be the name of a variable")
-        is_compound = isinstance(term, _Compound)
-        signature = f"{term.name}/{len(term.arguments)}" if is_compound else f"{name}/0"  # type: ignore[union-attr]
-        self.variables[name] = signature
+        outer = term if isinstance(term, _Compound) else _Compound(name, ())
+        self.variables[name] = f"{outer.name}/{len(outer.arguments)}"
         return name
 
     def _number(self, term: _Term) -> int:

@@ -42,10 +42,8 @@ def without_helpers(ground: TheoryGround, kept: Set[str]) -> list[Clause]:
     own = ground.constraints
     facts, _ = aspif.split_facts(ground.statements)
     clauses = [c._replace(guard=()) if facts.issuperset(c.guard) else c for c in own.clauses]
-    if helpers := own.variables.difference(kept, own.objective):
-        read = (c.variables for c in clauses if not own.in_bodies.isdisjoint(map(abs, c.guard)))
-        return eliminated(clauses, helpers.difference(*read), own.theory == "clingcon")
-    return clauses
+    helpers = own.variables.difference(kept, own.objective)
+    return eliminated(clauses, helpers, own.theory == "clingcon", own.in_bodies)
 
 
 class Abstraction:

@@ -180,7 +180,7 @@ class TheorySide:
     def _warnings(self) -> Iterable[str]:
         solver = SOLVERS[self.constraints.theory]
         for statement in self._program.blocks(Opaque.THEORY_DEFINITION):
-            yield f"{statement.place}: the theory atoms are read as {solver} defines them, not so"
+            yield f"{statement.place}: this definition is not used; {solver} has its own"
         for name in sorted(self.constraints.only_bounds):
             yield (
                 f"{self._program.name}: {name} is an integer variable to {solver}; "

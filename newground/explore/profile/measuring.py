@@ -108,6 +108,8 @@ def measure(row: Row, batch: Batch, swept: str | None, limits: Limits) -> Row:
 def _stages(program: Program, mode: str, comparison: Comparison, session: Session) -> Measures:
     """Rewrite, ground and solve once. Each stage is handed out, so that a limit spares it."""
     program, measures = with_constants(program, comparison.constants), Measures()
+    for statement in program.theory_statements:
+        raise NewgroundError(f"{statement.place}: this times clingo, which solves no theory atoms")
     if mode != CLINGO:
         from newground.rewriting import Rewriter
 
