@@ -4,9 +4,10 @@ import re
 from random import Random
 from typing import NamedTuple
 
-from newground.checking.judge import Judge
+from newground.checking.judge import projected
+from newground.checking.sides import Side
 from newground.options import Comparison
-from newground.syntax.program import from_text
+from newground.solver.parsing import parse
 
 HIDDEN = ("x", "y", "z")
 RENAMED = {"x": "u", "y": "v", "z": "w"}
