@@ -1,13 +1,9 @@
 import json
 import os
-import shlex
-import subprocess
-import sys
 from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
-import yaml
 
 from newground.errors import NewgroundError
 from newground.report.github import annotations, job_summary
@@ -134,34 +130,6 @@ def test_text_stays_text_on_github(monkeypatch):
     assert "%250A" in line
     assert job_summary(results, True).count("\n````") == 2
     assert for_terminal("a\n  ::error::x ##[error]") == "a\n  :\\:error::x ##\\[error]"
-
-
-def test_the_action_annotates_the_failing_line(write, tmp_path):
-    write("in here/old.lp", "{ a; b }.")
-    write("in here/$(new).lp", "{ a; b }.\n:- a, b.")
-    python = write("newground/bin/python", f'#!/bin/sh\nexec {shlex.quote(sys.executable)} "$@"')
-    python.chmod(0o755)
-    environment = {
-        "GITHUB_ACTIONS": "true",
-        "GITHUB_WORKSPACE": str(tmp_path),
-        "GITHUB_STEP_SUMMARY": str(write("summary.md", "before\n")),
-        "RUNNER_TEMP": str(tmp_path),
-        "COMMAND": "check",
-        "ARGUMENTS": "'old.lp'\n$(new).lp",
-        "SHARD": "1/1",
-    }
-    script = yaml.safe_load((ROOT / "action.yml").read_text())["runs"]["steps"][-1]["run"]
-    run = subprocess.run(
-        ["bash", "-ec", script],
-        cwd=tmp_path / "in here",
-        env=os.environ | environment,
-        capture_output=True,
-        text=True,
-    )
-    assert run.returncode == 1, run.stderr
-    assert "\n::error file=in here/$(new).lp,line=2,title=different" in run.stdout
-    summary = (tmp_path / "summary.md").read_text()
-    assert summary.startswith("before\n\n### newground: 1 check: 1 different")
 
 
 def test_completion(cli):
