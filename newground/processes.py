@@ -15,7 +15,7 @@ from functools import partial
 from itertools import pairwise
 from multiprocessing.connection import Connection, Pipe
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any, TextIO, TypeVar
 
 from newground.errors import NewgroundError
 
@@ -151,6 +151,11 @@ def in_background(function: Callable[[], T]) -> "Future[T]":
 
     threading.Thread(target=run, daemon=True).start()
     return future
+
+
+def discard(stream: TextIO) -> None:
+    """Drop what is still to be written, or Python would exit 120 over it."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
 def _detach(log: int, *kept: int) -> None:

@@ -96,7 +96,8 @@ class _Subject:
             yield f"expected {counted(expected, 'answer set')}, but found {found}"
 
     def max_ground_rules(self, ceiling: int) -> Iterator[str]:
-        if (found := self._ground.statements.count(b"\n%d " % aspif.RULE)) > ceiling:
+        found = self._ground.statements.count(b"\n%d " % aspif.RULE) + self._side.rules_left_out
+        if found > ceiling:
             yield f"expected at most {ceiling} ground rules, but found {found}"
 
     def optimum(self, expected: tuple[int, ...]) -> Iterator[str]:

@@ -59,7 +59,7 @@ class Side:
 
         def grounded(whole: Program) -> Grounded:
             if not horizons:
-                return ground(whole, parts, scripting)
+                return ground(whole, parts, scripting, with_table=not named.theory_statements)
             steps = ground_steps(whole, horizons[-1], parts, scripting)
             joined, self._step_inputs = at_horizons(steps, horizons[0], program.name)
             return joined
@@ -88,6 +88,12 @@ class Side:
         steps = [f"{name}={self._horizons[-1] + 1}" for name in ("imin", "imax")]
         program = with_constants(self.program, [] if "imax" in self.program.names else steps)
         return program.extended(parse("#include <incmode>.").statements)
+
+    @property
+    def rules_left_out(self) -> int:
+        """One fact of the ground program stands for a whole table."""
+        table = self._grounded.table
+        return len(table.symbols) - 1 if table else 0
 
     @cached_property
     def signatures(self) -> set[Signature]:
@@ -149,6 +155,9 @@ class Side:
         outputs = aspif.outputs(directives)
         terms = _take_terms(outputs) if self._as_shown and self.shown_term else {}
         facts = set(filter(is_visible, outputs.facts))
+        table = self._grounded.table
+        tabled = table.symbols if table else frozenset()
+        tabled = frozenset(filter(is_visible, tabled)) if is_visible else tabled
         atoms = {symbol: outputs.atoms[symbol] for symbol in filter(is_visible, outputs.atoms)}
         shown = {s: outputs.conditions[s] for s in filter(is_visible, outputs.conditions)}
         for symbol, ((first, *more), *others) in outputs.conditions.items():
@@ -160,7 +169,7 @@ class Side:
 
         size, rules = self._grounded.size, list[GroundRule]()
         for symbol, bodies in shown.items():
-            if symbol in facts or () in bodies:
+            if symbol in facts or symbol in tabled or () in bodies:
                 facts.add(symbol)
             else:
                 atoms[symbol] = size = size + 1
@@ -169,10 +178,9 @@ class Side:
             rules += (GroundRule(False, (), (-literal,)) for literal in literals)
         statements = b"".join([*pieces[::2], *map(aspif.write, rules)])
         objective = {} if self._comparison.costs == "ignore" else _objective(directives)
+        all_facts = tabled if facts <= tabled else tabled | facts
         return with_externals(
-            Ground(
-                statements, size, frozenset(facts), atoms, objective, outputs.atoms, outputs.facts
-            ),
+            Ground(statements, size, all_facts, atoms, objective, outputs.atoms, outputs.facts),
             [
                 *aspif.statements(directives, aspif.EXTERNAL),
                 *((x, aspif.FREE) for x in self._step_inputs),

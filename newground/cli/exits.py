@@ -55,7 +55,7 @@ def _exit(code: int) -> NoReturn:
         try:
             stream.flush()
         except OSError:
-            from newground.suite.outputs import discard
+            from newground.processes import discard
 
             discard(stream)
     sys.exit(code)

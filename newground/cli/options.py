@@ -3,14 +3,16 @@
 from collections.abc import Callable, Sequence
 from math import isfinite
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
 from newground.execute.jobs import DEFAULT_TIMEOUT, Limits, memory_share, usable_cores
-from newground.execute.pool import Pool
 from newground.options import ALL_MODES, ENGINES, EXTERNALS, MODES, RELATIONS, THEORIES
-from newground.suite.settings import Settings, project_settings
+
+if TYPE_CHECKING:  # `rewrite` starts a quarter faster without them
+    from newground.execute.pool import Pool
+    from newground.suite.settings import Settings
 
 F = TypeVar("F", bound=Callable[..., Any])
 Options = dict[str, Any]
@@ -220,8 +222,10 @@ worker_options = together(
 )
 
 
-def given(options: Options) -> Settings:
+def given(options: Options) -> "Settings":
     """What the command line says. It overrules all files."""
+    from newground.suite.settings import Settings
+
     if options.get("optimal") and options.get("ignore_costs"):
         raise click.UsageError("--optimal and --ignore-costs exclude each other")
     costs = (
@@ -234,6 +238,8 @@ def given(options: Options) -> Settings:
 
 def _workers(options: Options) -> int:
     """A command without `-j` runs one job at a time."""
+    from newground.suite.settings import project_settings
+
     return int(options.get("jobs", 1) or project_settings().get("jobs") or usable_cores())
 
 
@@ -243,8 +249,10 @@ def limits_of(options: Options, timeout: float = DEFAULT_TIMEOUT) -> Limits:
     return Limits(options["timeout"] or timeout, options["memory"] or share)
 
 
-def open_pool(options: Options) -> Pool:
+def open_pool(options: Options) -> "Pool":
     if options.get("scheduler") is None:
+        from newground.execute.pool import Pool
+
         return Pool(_workers(options), may_fork=True)
     from newground.execute.cluster import ClusterPool
 

@@ -11,12 +11,11 @@ from newground import options
 from newground.cli.options import PATH, Command, F, Options, grounding_options, one_of, option
 from newground.errors import NewgroundError, refusing_deep_terms
 from newground.options import Strategy
-from newground.processes import call_in_process
+from newground.processes import call_in_process, discard
 from newground.reading import decode, read, read_bytes
 from newground.report.terminal import Terminal
 from newground.revisions import file_named
 from newground.solver.parsing import with_constants
-from newground.suite.outputs import discard
 from newground.syntax.program import Program
 
 _DEFAULT = Strategy()

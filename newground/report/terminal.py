@@ -6,9 +6,9 @@ import time
 from typing import TYPE_CHECKING, Self, TextIO
 
 from newground.phrases import counted
+from newground.processes import discard
 from newground.report.text import describe, for_terminal, title
 from newground.results import PASSES, Result, Stage
-from newground.suite.outputs import discard
 
 if TYPE_CHECKING:
     from rich.progress import Progress

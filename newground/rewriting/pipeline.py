@@ -149,7 +149,13 @@ class Rewriter:
 
             advice = "to ground it, add its #theory definition; --output text needs none"
             program = for_grounder(program, recognised(program, advice))
-        return ground(program, instances_of(self._parts, program), self._scripting).aspif
+        parts = instances_of(self._parts, program)
+        # clingo shows all of a table, so there can be none where facts are hidden.
+        shows_all = program.shown is None or self._program.given <= set(program.shown)
+        grounded = ground(program, parts, self._scripting, with_table=shows_all)
+        if grounded.table:
+            return grounded.aspif.removesuffix(b"\n0\n") + grounded.table.outputs + b"\n0\n"
+        return grounded.aspif
 
 
 def _as_atom(shown_term: Statement, name: str) -> Statement:

@@ -6,6 +6,7 @@ from functools import cached_property, partial
 from newground.rewriting.domains import Domains
 from newground.rewriting.workspace import Workspace
 from newground.solver.grounding import Grounder
+from newground.solver.tables import split_table
 from newground.syntax import facts
 from newground.syntax.constants import without_value
 from newground.syntax.dependencies import Dependencies
@@ -39,6 +40,21 @@ def is_fact(rule: Rule) -> bool:
 
 def _are_facts(statement: Statement) -> bool:
     return statement.value is Opaque.FACTS or any(map(is_fact, statement.rules))
+
+
+def _whole_predicate(question: Rule) -> Signature | None:
+    """Of a question such as `count(X,Y) : f(X,Y)`."""
+    match question:
+        case Rule(External(Literal() as query), (Literal() as only,)) if not only.sign:
+            if only.atom.arguments == query.atom.arguments and len(only.signatures) == 1:
+                return only.signatures[0]
+    return None
+
+
+def _only_rules_of(signature: Signature, rules: list[Rule]) -> list[Rule]:
+    """Those that mention the predicate, if all define it and no other."""
+    own = [rule for rule in rules if signature in predicates_in((rule.head, *rule.body))]
+    return own if all(defined_predicates([rule]) == {signature} for rule in own) else []
 
 
 class Probe:
@@ -88,16 +104,30 @@ class Probe:
     def _answer_all(self) -> None:
         questions, self._questions = self._questions, {}
         waiting, self._waiting = self._waiting, []
-        self._ground([*self.space.take(), *waiting])
+        waiting = [*self.space.take(), *waiting]
         if len(questions) > _FEW_QUESTIONS:
+            self._ground(waiting)
             self._ground([question for _, question in questions.values()])
             for key, (signature, _) in questions.items():
                 self._counts[key] = self._grounder.count(signature)
             return
-        for key, (_, question) in questions.items():  # this way gringo does the counting
-            before = self._grounder.count()
-            self._ground([question])
-            self._counts[key] = self._grounder.count() - before
+        # The atoms of a whole predicate are best counted while its own rules are grounded.
+        for key, (_, question) in questions.items():
+            if (whole := _whole_predicate(question)) and (own := _only_rules_of(whole, waiting)):
+                self._ground([rule for rule in waiting if rule not in own])
+                self._counts[key] = self._grounder.count(whole) + self._new_atoms(own)
+                del questions[key]
+                break
+        else:
+            self._ground(waiting)
+        for key, (_, question) in questions.items():
+            self._counts[key] = self._new_atoms([question])
+
+    def _new_atoms(self, rules: list[Rule]) -> int:
+        """This way gringo does the counting."""
+        before = self._grounder.count()
+        self._ground(rules)
+        return self._grounder.count() - before
 
     @cached_property
     def _neighbours(self) -> dict[Signature, set[Signature]]:
@@ -143,10 +173,12 @@ class Probe:
 
     @cached_property
     def _grounder(self) -> Grounder:
-        program = self._program
+        self._table, program = split_table(self._program)  # kept for the grounding to come
         grounder = Grounder(
             program.without(lambda s: not _are_facts(s) and type(s.value) is not Constant)
         )
+        if self._table:
+            grounder.load(self._table)
         grounder.ground()
         return grounder
 

@@ -15,6 +15,7 @@ from newground.errors import NewgroundError
 from newground.processes import call_in_process
 from newground.solver.scratch import load_aspif, path_of, scratch_file
 from newground.solver.scripts import Functions, Scripting
+from newground.solver.tables import FactTable, split_table
 from newground.syntax.program import GENERATED, Opaque, Part, Program, Script, Statement, place_of
 from newground.syntax.rules import Signature
 
@@ -32,13 +33,26 @@ class Grounded(NamedTuple):
     signatures: set[Signature]
     """The predicates that gringo met. It forgets those of rules that it can drop unseen."""
     warnings: list[str]
+    table: FactTable | None = None
+    """Facts that `aspif` leaves out."""
 
 
 def ground(
-    program: Program, parts: Sequence[str] = (), scripting: Scripting | None = None
+    program: Program,
+    parts: Sequence[str] = (),
+    scripting: Scripting | None = None,
+    with_table: bool = False,
 ) -> Grounded:
     """The base part and the instances of other `parts`, such as `step(1)`, in one step."""
-    return isolated(partial(_ground, program, parts, scripting), program, scripting)
+    table, rest = split_table(program) if with_table else (None, program)
+    grounded = isolated(partial(_ground, rest, parts, scripting, table), program, scripting)
+    if table is None:
+        return grounded
+    # clingo repeats a table as it understood it: `p((1))` comes back as `p(1)`.
+    before, echo, after = grounded.aspif.partition(table.outputs + b"\n")
+    if not echo:
+        return ground(program, parts, scripting)
+    return grounded._replace(aspif=b"\n".join((before, after)), table=table)
 
 
 def isolated(function: Callable[[], T], program: Program, scripting: Scripting | None) -> T:
@@ -48,9 +62,13 @@ def isolated(function: Callable[[], T], program: Program, scripting: Scripting |
     return function()
 
 
-def _ground(program: Program, parts: Sequence[str], scripting: Scripting | None) -> Grounded:
+def _ground(
+    program: Program, parts: Sequence[str], scripting: Scripting | None, table: FactTable | None
+) -> Grounded:
     with scratch_file() as file:
         grounder = Grounder(program, path_of(file), Functions(program, scripting or Scripting()))
+        if table:
+            grounder.load(table)
         grounder.ground(["base", *parts])
         return grounder.finish(file)
 
@@ -93,6 +111,10 @@ class Grounder:
                 load_aspif(self.control, _one_step(program.statements[0]))
             else:
                 self.control.add("".join(map(_for_clingo, program.statements)))
+
+    def load(self, table: FactTable) -> None:
+        with self._messages.translated():
+            load_aspif(self.control, b"asp 1 0 0%b\n0\n" % table.outputs)
 
     def add(self, part: str, text: str) -> None:
         """Generated rules, in a part of their own."""

@@ -9,9 +9,9 @@ from dataclasses import replace
 from functools import cache
 from itertools import count
 from pathlib import Path
-from typing import TextIO
 
 from newground.errors import NewgroundError
+from newground.processes import discard
 from newground.reading import DiskFile, decode
 from newground.results import SIDES, Result, Side
 from newground.solver.parsing import parse
@@ -79,11 +79,6 @@ def _is_program(path: Path) -> bool:
     with suppress(NewgroundError):
         return bool(parse(decode(DiskFile(path).read())).text.strip())
     return False
-
-
-def discard(stream: TextIO) -> None:
-    """Drop what is still to be written, or Python would exit 120 over it."""
-    os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
 def write_report(path: Path, pieces: Iterable[str]) -> None:

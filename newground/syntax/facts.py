@@ -59,3 +59,15 @@ def signatures(run: str) -> set[Signature]:
         if name.strip():
             found.add(Signature(name.strip(), arguments.count(",") + len(bracket)))
     return found
+
+
+def symbols(run: str) -> list[bytes]:
+    """Its facts without blanks and comments, which is nearly always how clingo prints them.
+
+    >>> symbols('p(1, "a. b"). % q.\\n r .')
+    [b'p(1,"a. b")', b'r']
+    """
+    pieces = re.split(f"({_STRING})|{_COMMENT}", run) if '"' in run or "%" in run else [run]
+    code = "\0".join(pieces[::2]).translate(str.maketrans(".", "\n", " \t\n"))
+    pieces[::2] = code.split("\0")
+    return "".join(filter(None, pieces)).encode().split(b"\n")[:-1]
