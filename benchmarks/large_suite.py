@@ -5,8 +5,8 @@ import os
 import sys
 
 from measure import NEWGROUND, best, report, run_sections
-from newground.run.limits import usable_cores
 
+from newground.execute.jobs import usable_cores
 from newground.options import MODES
 
 ENCODING = """{ pick(X) } :- item(X).

@@ -15,6 +15,7 @@ from measure import NEWGROUND, ROOT, best, report, run, run_sections
 
 SCALABLE = ROOT / "newground" / "scalable"
 DENSE = ("triangle", "four-clique", "corner", "open-square", "diamond")
+FORMS = {"marked": (True, False), "no marker": (False, False), "by rules": (False, True)}
 SOLVING = (
     ("four-clique", 40, 0),
     ("triangle", 120, 0),
@@ -26,8 +27,10 @@ SOLVING = (
 FULLY = [*NEWGROUND, "rewrite", "--mode", "rewrite-aggregates-ground-fully", "--output", "aspif"]
 
 
-def on_complete_digraph(folder, name, n, marked=True):
+def on_complete_digraph(folder, name, n, marked=True, by_rules=False):
     edges = (f"edge({a},{b}).\n" for a in range(1, n + 1) for b in range(1, n + 1) if a != b)
+    if by_rules:
+        edges = [f"vertex(1..{n}).\nedge(A,B) :- vertex(A), vertex(B), A != B.\n"]
     encoding = (SCALABLE / name / "encoding.lp").read_text()
     path = folder / f"{name}-{n}-{marked}.lp"
     path.write_text(
@@ -41,17 +44,17 @@ def gringo(tools):
 
 
 def dense(folder, tools):
-    for n, target in ((120, 2), (400, 1.5)):
+    for n in (120, 400):
         for name in DENSE:
-            for marked in (True, False):
-                path = on_complete_digraph(folder, name, n, marked)
+            for form, (marked, by_rules) in FORMS.items():
+                target = 2 if marked and n == 120 else 1.5
+                path = on_complete_digraph(folder, name, n, marked, by_rules)
                 peer = [tools.peer, "--sota-grounder-path", gringo(tools), path]
                 repeat = 5 if n == 120 else 2
                 ours, theirs = best([*FULLY, path], repeat), best(peer, repeat, (0, -9), cap=60)
-                label = f"{name}, n = {n}, {'marked' if marked else 'no marker'}"
-                detail = (
-                    f"{'over ' * bool(theirs.code)}{theirs.seconds:.2f} s / {ours.seconds:.2f} s"
-                )
+                label = f"{name}, n = {n}, {form}"
+                over = "over " if theirs.code else ""
+                detail = f"{over}{theirs.seconds:.2f} s / {ours.seconds:.2f} s"
                 report(f"{label}: time, peer / ours", theirs.seconds / ours.seconds, detail, target)
                 if theirs.code == 0:
                     detail = f"{ours.size / 1e6:.1f} MB / {theirs.size / 1e6:.1f} MB"
@@ -112,7 +115,7 @@ def solving(folder, tools):
             solver = [tools.clingo, "--mode=clasp", "-q", "--time-limit=20"]
             code = subprocess.run(solver, stdin=grounder.stdout, capture_output=True).returncode
             grounder.kill()
-        return time.perf_counter() - start, "over " * (code not in (10, 20, 30))
+        return time.perf_counter() - start, "" if code in (10, 20, 30) else "over "
 
     # With many edges demanded, the dense rule is what makes the search hard.
     for name, n, edges in SOLVING:
