@@ -171,15 +171,6 @@ class TheorySolver(Solver):
         with self._control.backend() as backend:
             return [self._literal(backend, condition) for condition in conditions]
 
-    def any_of(self, conjunctions: Iterable[Iterable[int | Linear]]) -> int:
-        """A new atom that can be true only if one of them holds."""
-        with self._control.backend() as backend:
-            atom: int = backend.add_atom()
-            backend.add_rule([], [atom, -atom])
-            for conditions in conjunctions:
-                backend.add_rule([atom], [self._literal(backend, each) for each in conditions])
-        return atom
-
     def _literal(self, backend: Backend, condition: int | Linear) -> int:
         if isinstance(condition, int):
             return condition

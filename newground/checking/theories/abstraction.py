@@ -14,7 +14,6 @@ from newground.checking.theories.sides import TheoryGround
 from newground.equivalence.ground import Ground, Visible
 from newground.solver.solving import Solver
 from newground.solver.theories import needed
-from newground.syntax import aspif
 from newground.syntax.aspif import GroundRule
 from newground.syntax.linear import Clause, Linear, eliminated
 
@@ -32,18 +31,11 @@ def _upright(constraint: Linear) -> Linear:
     return constraint if constraint.terms[0][1] > 0 else constraint.negated
 
 
-def literal_of(ground: Ground, symbol: bytes, is_true: bool, never: int) -> int:
-    atom = ground.atoms.get(symbol) or (-never if symbol in ground.facts else never)
-    return atom if is_true else -atom
-
-
 def without_helpers(ground: TheoryGround, kept: Set[str]) -> list[Clause]:
     """The clauses, with those variables eliminated that are not `kept` and that allow it."""
     own = ground.constraints
-    facts, _ = aspif.split_facts(ground.statements)
-    clauses = [c._replace(guard=()) if facts.issuperset(c.guard) else c for c in own.clauses]
     helpers = own.variables.difference(kept, own.objective)
-    return eliminated(clauses, helpers, own.theory == "clingcon", own.in_bodies)
+    return eliminated(ground.simplified, helpers, own.theory == "clingcon", own.in_bodies)
 
 
 class Abstraction:
@@ -79,8 +71,8 @@ class _Side:
     def __init__(
         self, ground: TheoryGround, clauses: list[Clause], symbols: dict[Linear, bytes]
     ) -> None:
-        self._never = ground.size + 1
-        self._atoms = {x: atom for atom, x in enumerate(symbols, self._never + 1)}
+        self._original = ground
+        self._atoms = {x: atom for atom, x in enumerate(symbols, ground.never + 1)}
         self.unconditional = {c.options[0] for c in clauses if not c.guard and len(c.options) == 1}
         plain = replace(
             ground.plain,
@@ -88,7 +80,7 @@ class _Side:
             atoms=ground.atoms | {symbols[x]: atom for x, atom in self._atoms.items()},
         )
         rules = self._rules(clauses, ground.constraints.in_bodies)
-        self.ground = self._whole = plain.extended(rules, self._never + len(symbols))
+        self.ground = self._whole = plain.extended(rules, ground.never + len(symbols))
 
     def _rules(self, clauses: list[Clause], in_bodies: Set[int]) -> Iterable[GroundRule]:
         atoms = self._atoms
@@ -106,7 +98,7 @@ class _Side:
     def literal(self, condition: Condition) -> int:
         if isinstance(condition, Linear):
             return self._atoms.get(condition) or -self._atoms[condition.negated]
-        return literal_of(self.ground, *condition, self._never)
+        return self._original.literal(*condition)
 
     @cached_property
     def _solver(self) -> Solver:

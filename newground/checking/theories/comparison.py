@@ -164,14 +164,13 @@ class _Search:
         """If the engines need no help from the theory."""
         if any(self._cost_gap.values()) or not isinstance(proof := self._ask_engines(), Proved):
             return None
-        self._list(1, is_last=True)
         return self._proved(proof.engine)
 
     def run(self) -> Verdict:
         if self._comparer.budget.engine == "enumerate":
             breach = next(filter(None, (c.breach_in([[]]) for c in self._claims.values())), None)
             return self._refuted(breach) if breach else self._proved("enumerate", True)
-        breach, turn = self._list(1, is_last=True) or self._settle_known(), 0
+        breach, turn = self._settle_known(), 0
         while not breach:
             if all(claim.is_done for claim in self._claims.values()):
                 return self._proved("enumerate")
@@ -180,13 +179,16 @@ class _Search:
             if isinstance(verdict, Proved):
                 return self._proved(verdict.engine, verdict.is_satisfiable is False)
             self._comparer.on_stage(Stage("asking the theory", turn := turn + 1))
-            breach = self._settle(verdict) or self._list(turn - _QUIET_ROUNDS)
+            steps = turn - _QUIET_ROUNDS
+            breach = self._settle(verdict) or self._list(max(steps, turn == 1), is_last=steps < 1)
         return self._refuted(breach)
 
     def _refuted(self, breach: Solution) -> Refuted:
         return self._comparer.confirmed(self._pair, breach)
 
     def _proved(self, engine: str, has_seen_all: bool = False) -> Proved:
+        if not has_seen_all:
+            self._claims[self._inner].look(_CONFLICTS)
         is_satisfiable = self._claims[self._inner].is_satisfiable
         return Proved(
             engine, is_satisfiable=bool(is_satisfiable) if has_seen_all else is_satisfiable
@@ -196,7 +198,7 @@ class _Search:
         left, right = self._abstraction.grounds
         return compare(left, right, self._relation, self._comparer.budget)
 
-    def _list(self, steps: int, is_last: bool = False) -> Solution | None:
+    def _list(self, steps: int, is_last: bool) -> Solution | None:
         """A few solutions from anywhere. Small programs end this way."""
         for claim in self._claims.values():
             with suppress(GaveUp):

@@ -3,15 +3,20 @@
 A solution that the other side has is ruled out together with all values that would do as well.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from functools import cached_property
+from itertools import chain, islice
 
-from newground.checking.theories.abstraction import Region, literal_of
+from newground.checking.theories.abstraction import Region
 from newground.checking.theories.sides import Finder, Solution, TheoryGround
 from newground.equivalence.ground import is_cheaper
-from newground.solver.theories import needed
+from newground.solver.solving import GaveUp
+from newground.solver.theories import TheorySolver, needed
 from newground.syntax.linear import CONSTANT, Clause, Linear, Sum, around, at_most, plus
+from newground.syntax.theory_atoms import Constraints
 
+_FEW_CONFLICTS = 100
 _OTHER = "'"
 """Opens the name of a hidden variable of the other side."""
 
@@ -43,12 +48,19 @@ class Inclusion:
         return Finder(self._target, is_optimising=True)
 
     @cached_property
-    def _never(self) -> int:
-        return self._finder.solver.any_of([])
+    def _background(self) -> TheorySolver:
+        always = [clause for clause in self._source.simplified if not clause.guard]
+        return TheorySolver(b"", 1, Constraints(self._source.constraints.theory, added=always))
 
     @cached_property
     def _target_hides_nothing(self) -> bool:
         return all(clause.variables <= self._variables for clause in self._target_clauses)
+
+    def look(self, conflicts: int) -> None:
+        """Find out, if that is easy, whether the source has a solution."""
+        if self.is_satisfiable is None:
+            with suppress(GaveUp):
+                self.is_satisfiable = self._finder.solver.solve((), (), conflicts) is not None
 
     def step(
         self, assumptions: Sequence[int] = (), conflicts: int | None = None, is_last: bool = False
@@ -101,18 +113,32 @@ class Inclusion:
         return [each if each.holds(values) else each.negated for each in sorted(options)]
 
     def _for_solver(self, region: Region) -> list[int | Linear]:
-        source, never = self._source, self._never
-        return [x if isinstance(x, Linear) else literal_of(source, *x, never) for x in region]
+        source = self._source
+        return [x if isinstance(x, Linear) else source.literal(*x) for x in region]
 
     def breach_in(self, regions: Sequence[Region], is_void: bool = False) -> Solution | None:
         """`is_void` says that the target has no solution there."""
         is_excused = is_void and self._only_costs and self._target_hides_nothing
         if self.is_done or is_excused or not regions:
             return None
-        inside = self._finder.solver.any_of(list(map(self._for_solver, regions)))
-        while (found := self.step([inside])) is True:
-            pass
-        return found or None
+        wanted = [self._for_solver(region) for region in self._possible(regions)]
+        literals = iter(self._finder.solver.literals(chain(*wanted)) if wanted else ())
+        # One search for all of them would not be steered into any.
+        for assumptions in [list(islice(literals, len(region))) for region in wanted]:
+            while (found := self.step(assumptions)) is True:
+                pass
+            if found:
+                return found
+        return None
+
+    def _possible(self, regions: Sequence[Region]) -> Iterator[Region]:
+        """Most are at odds with the constraints that always hold, which a small solver can tell."""
+        wanted = [[x for x in region if isinstance(x, Linear)] for region in regions]
+        literals = iter(self._background.literals(chain(*wanted)))
+        for region, constraints in zip(regions, wanted, strict=True):
+            assumptions = list(islice(literals, len(constraints)))
+            if self._background.search(assumptions, (), _FEW_CONFLICTS) != (None, True):
+                yield region
 
     def widened(self, region: Region) -> Region:
         """For a region with no breach: some of its conditions, which leave none either."""

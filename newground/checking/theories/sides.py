@@ -3,6 +3,7 @@
 from bisect import bisect_left
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, fields, replace
+from functools import cached_property
 from typing import NamedTuple
 
 from newground.equivalence.ground import Cost, Ground, Visible
@@ -53,12 +54,28 @@ class TheoryGround(Ground):
     def has_costs(self) -> bool:
         return bool(self.objective or self.constraints.objective)
 
+    @cached_property
+    def simplified(self) -> list[Clause]:
+        """The clauses, with no guard where it is a fact."""
+        facts, _ = aspif.split_facts(self.statements)
+        clauses = self.constraints.clauses
+        return [Clause((), c.options) if facts.issuperset(c.guard) else c for c in clauses]
+
+    @property
+    def never(self) -> int:
+        """An atom with no rule."""
+        return self.size + 1
+
+    def literal(self, symbol: bytes, is_true: bool) -> int:
+        atom = self.atoms.get(symbol) or (-self.never if symbol in self.facts else self.never)
+        return atom if is_true else -atom
+
     def solver(
         self, task: Task | None = None, extra: bytes = b"", options: Sequence[str] = ()
     ) -> TheorySolver:
         # clasp drops a theory atom that has a rule and is false, and with it the negation.
         rules = self.own_rules if self.constraints.statements else self.statements
-        return TheorySolver(rules + extra, self.size, self.constraints, task, options)
+        return TheorySolver(rules + extra, self.never, self.constraints, task, options)
 
     def in_theory(self, theory: Theory) -> "TheoryGround":
         """For the solver that the other side needs."""
