@@ -85,6 +85,10 @@ class Result:
     """Which limit was reached."""
     settings: list[str] | None = None
     """What was taken from files, each with its file."""
+    assumptions: list[str] | None = None
+    """Of a proof: the learnt constraints on instances that it needed."""
+    counterexample: str | None = None
+    """Of a search or a proof: the program text that makes the sides differ when added to both."""
 
     @property
     def counts_as(self) -> Verdict:

@@ -14,7 +14,16 @@ from newground.checking.projection import (
 )
 from newground.checking.sides import Predicates, Side
 from newground.checking.wording import result_of
-from newground.equivalence import Budget, Ground, Memory, Proved, Refuted, Unknown, compare
+from newground.equivalence import (
+    Budget,
+    Ground,
+    Memory,
+    Progress,
+    Proved,
+    Refuted,
+    Unknown,
+    compare,
+)
 from newground.errors import Undecided
 from newground.options import Comparison
 from newground.results import Result, Stage
@@ -99,15 +108,28 @@ class Judge:
             Budget(engine=comparison.engine),
             optimal=comparison.costs == "optimal",
             memory=self.memory,
-            on_progress=lambda progress: on_stage(
-                Stage(progress.stage, progress.done, progress.total or 0)
-            ),
+            on_progress=_reporter(sides, names, on_stage),
         )
         if isinstance(verdict, Unknown):
             raise Undecided(verdict.reason)
         if self._horizons and self._horizons[1:]:  # answer sets of several horizons were counted
             verdict = replace(verdict, counts=(None, None))
         return verdict, result_of(verdict, grounds, comparison, names)
+
+
+def _reporter(
+    sides: tuple[Side, Side], names: tuple[str, str], on_stage: Callable[[Stage], None]
+) -> Callable[[Progress], None]:
+    stages = None
+
+    def report(progress: Progress) -> None:
+        from newground.checking.unproved import Stages  # most checks end with no progress
+
+        nonlocal stages
+        stages = stages or Stages((sides[0].program, sides[1].program), names)
+        on_stage(stages.of(progress))
+
+    return report
 
 
 def projected(sides: tuple[Side, Side], predicates: Predicates | None) -> tuple[Ground, Ground]:

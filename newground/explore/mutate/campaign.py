@@ -1,4 +1,4 @@
-"""Try every mutant on the instances of its case, and search on for those that survive."""
+"""Try every mutant on the instances of its case, and prove or search for those that survive."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
@@ -12,8 +12,8 @@ from newground.execute.pool import Pool
 from newground.explore.mutate.outcomes import Outcome, Status
 from newground.explore.mutate.subjects import Instance, Mutant, Subject, Survey
 from newground.explore.mutate.tasks import survey, tells_apart
-from newground.explore.search import Finding, Problem, finding_of, search_job
-from newground.explore.search.problem import as_text
+from newground.explore.search.problem import Finding, Problem
+from newground.explore.search.stages import finding_of, prove_or_search
 from newground.solver.parsing import parse
 from newground.syntax.program import Program, join
 
@@ -107,7 +107,13 @@ class Campaign:
             if (name, mutant) not in self._settled:
                 settle(self._cases[name], mutant, Status.UNDECIDED, reason)
         searches = (
-            [search_job((case, mutant), self._problem(case, mutant), self._limits)]
+            [
+                Job(
+                    (case, mutant),
+                    partial(prove_or_search, self._problem(case, mutant)),
+                    self._limits,
+                )
+            ]
             for case in self._cases.values()
             for mutant in self._alive(case)
         )
@@ -124,9 +130,9 @@ class Campaign:
         return Problem(
             join(definitions, case.encoding),
             join(definitions, survey.program(mutant)),
-            survey.inputs,
             replace(comparison, project=project),
-            self._max_size,
+            survey.inputs,
+            max_size=self._max_size,
         )
 
 
@@ -135,14 +141,16 @@ _UNSTABLE = Failure("error", "the encoding differs from an unchanged copy of its
 
 def _verdict(finding: Finding, survey: Survey) -> tuple[Status, str, str | None]:
     if finding.instance is not None:
-        offer = survey.definitions + as_text(finding.instance)
+        offer = survey.definitions + finding.text
         reason = f"this instance kills it: {' '.join(offer.splitlines()) or 'an empty file'}"
         return Status.SURVIVED, reason, offer
+    if finding.holds_for_all:
+        return Status.EQUIVALENT, "proved: no set of facts kills it", None
     reason = "the search completed no size"
     if finding.covered:
         reason = f"no set of facts kills it up to size {finding.covered.size} ({finding.covered})"
-    if finding.failure:
-        return Status.SURVIVED, f"{reason}; then {finding.failure.message}", None
-    if any(each.arity for each in survey.inputs):
-        return Status.SURVIVED, reason, None
-    return Status.EQUIVALENT, "no set of facts kills it", None
+    return (
+        Status.SURVIVED,
+        f"{reason}; then {finding.failure.message}" if finding.failure else reason,
+        None,
+    )

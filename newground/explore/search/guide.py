@@ -20,18 +20,21 @@ _PLACEHOLDER = re.compile(rf"({NAME}) ?(?:-> ?(i|integer|g|general|s|symbol))?",
 class Guide(NamedTuple):
     inputs: list[Signature]
     outputs: list[Signature]
+    integers: list[str]
+    """The placeholders that have no value, and so range over the integers."""
     warnings: list[str]
     """One for each entry that is not honoured."""
 
 
 def read_guide(path: Path, constants: Sequence[str], programs: Sequence[Program]) -> Guide:
-    """A placeholder needs a value: from `constants`, or else from each program that uses it."""
-    guide = Guide([], [], [])
+    """A placeholder that is no integer needs a value, from `constants` or from the programs."""
+    guide = Guide([], [], [], [])
     values = {name.strip(): value for name, _, value in (c.partition("=") for c in constants)}
     for where, entry in _entries(path):
         declaration = _DECLARATION.fullmatch(entry)
         if declaration is None and not re.match(r"input|output", entry):
-            advice = "; give it as constraints with --assume" * entry.startswith("assumption")
+            is_assumption = entry.startswith("assumption")
+            advice = "; give it as constraints with --assume" if is_assumption else ""
             guide.warnings.append(f"{where}: not honoured: {entry}{advice}")
         elif declaration is None:
             raise NewgroundError(f"{where}: {entry}: write it like `input: p/2.`")
@@ -39,6 +42,8 @@ def read_guide(path: Path, constants: Sequence[str], programs: Sequence[Program]
             name, sort = placeholder.groups("general")
             if name in values:
                 _check_sort(where, name, sort, values[name].strip())
+            elif sort.startswith("i") and not any(name in each.constants for each in programs):
+                guide.integers.append(name)
             else:
                 _require_definition(where, name, programs)
                 guide.warnings.append(

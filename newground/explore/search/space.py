@@ -5,17 +5,24 @@ and an input that a program also derives is still told from one that was given.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import count
+from itertools import count, islice, pairwise, product
 from typing import NamedTuple
 
-from newground.explore.search.problem import Domain, Facts, as_text
+from newground.explore.search.problem import Domain, Instance, Setting, Values
+from newground.firstorder.normal import pattern, predicates_of
 from newground.solver.grounding import answer_sets
+from newground.solver.parsing import parse
 from newground.solver.symbols import parse_term
-from newground.syntax.rules import Rule, Signature, atom, predicates_in, prefixed, with_prefix
+from newground.syntax.program import Opaque, Program, Statement, show_only
+from newground.syntax.rules import Rule, Signature, defined_predicates, prefixed, with_prefix
+
+_ORDERED_ATOMS = 20
+"""How many atoms decide which of two mirrored instances is kept."""
 
 
 class Bound(NamedTuple):
     domain: Domain
+    setting: Setting = ()
     values: int | None = None
     """At most so many distinct values, of any kind."""
     facts: int | None = None
@@ -23,86 +30,141 @@ class Bound(NamedTuple):
 
 class Space:
     def __init__(self, inputs: Sequence[Signature], assumptions: Sequence[Rule], prefix: str):
-        self._prefix, self._copy = prefix, f"{prefix}given_"
+        self._inputs = inputs
+        self._copy, self._chosen, self._tie = (f"{prefix}{x}" for x in ("given_", "chosen_", "tie"))
         rules = [with_prefix(rule, self._copy) for rule in assumptions]
+        self._derived = defined_predicates(assumptions).intersection(inputs)
         self._assumptions = "".join(f"{rule}\n" for rule in rules)
         self._copies = [Signature(prefixed(name, self._copy), arity) for name, arity in inputs]
-        self._patterns = [atom(name, *(f"X{i}" for i in range(arity))) for name, arity in inputs]
-        self._helpers = predicates_in(x for rule in rules for x in (rule.head, *rule.body))
-
-    @property
-    def predicates(self) -> list[Signature]:
+        chosen = (Signature(prefixed(name, self._chosen), arity) for name, arity in self._derived)
+        self.predicates = sorted(
+            {*self._copies, *chosen, *predicates_of(rules), Signature(self._tie, 2)}
+        )
         """Those of the rules from `choice`."""
-        own = (Signature(self._prefix + name, 1) for name in ("value", "used"))
-        return sorted({*self._copies, *self._helpers, *own})
 
-    def choice(self, bound: Bound) -> str | None:
+    def choice(self, bound: Bound) -> Program | None:
         """Rules that give a program any one of the instances; None if there is no instance."""
         rules = self._generator(bound)
         if self._assumptions:
             # An atom that no valid instance has could still make grounding endless.
-            possible = list(self._solve(rules, "--enum-mode=brave"))
+            possible = list(self._solve(rules, bound.setting, "--enum-mode=brave"))
             if not possible:
                 return None
-            rules = self._generator(bound, possible[-1])
-        return rules + "".join(f"{p} :- {self._copy_of(p)}.\n" for p in self._patterns)
+            rules = self._generator(bound, possible[-1].facts)
+        patterns = map(pattern, self._inputs)
+        rules += "".join(f"{each} :- {prefixed(str(each), self._copy)}.\n" for each in patterns)
+        rules += "".join([f"{self._tie}(0,0).", *Instance((), bound.setting).statements])
+        # A bound on values counts across sorts, which are renamed one by one.
+        ground = "".join(self._symmetry_breaking(bound.domain)) if bound.values is None else ""
+        return parse(rules).extended([Statement(ground, Opaque.GROUND_RULES)])
 
-    def instances(self, bound: Bound) -> Iterator[Facts]:
+    def has_instance(self, bound: Bound) -> bool:
+        return next(self._solve(self._generator(bound), bound.setting), None) is not None
+
+    def instances(self, bound: Bound) -> Iterator[Instance]:
         """Each instance, those with fewer facts first."""
-        rules = self._generator(bound)
+        rules, size, setting = self._generator(bound), self._fact_count, bound.setting
         for facts in count():
-            if next(self._solve(f"{rules}:- {self._fact_count} < {facts}."), None) is None:
+            if next(self._solve(f"{rules}:- {size} < {facts}.", setting), None) is None:
                 return
-            yield from self._solve(f"{rules}:- {self._fact_count} != {facts}.", "--project=project")
+            yield from self._solve(f"{rules}:- {size} != {facts}.", setting, "--project=project")
 
-    def admits(self, facts: Facts) -> bool:
+    def admits(self, instance: Instance) -> bool:
+        """It must have the facts that the assumptions derive."""
         if not self._assumptions:
             return True
-        given = as_text(tuple(map(self._copy_of, facts)))
-        return next(self._solve(given + self._assumptions), None) is not None
+        given = "".join(f"{prefixed(fact, self._copy)}.\n" for fact in instance.facts)
+        no_more = f":- {self._fact_count} > {len(instance.facts)}." if self._derived else ""
+        found = self._solve(given + self._assumptions + no_more, instance.setting)
+        return next(found, None) is not None
 
-    def instance_in(self, atoms: Iterable[str]) -> Facts:
+    def instance_in(self, atoms: Iterable[str], setting: Setting) -> Instance:
         """The instance that an answer set was given."""
-        copies = (parse_term(a) for a in atoms if a.lstrip("-").startswith(self._copy))
-        return tuple(
+        copies = (parse_term(atom) for atom in atoms if atom.lstrip("-").startswith(self._copy))
+        facts = (
             str(symbol).replace(self._copy, "", 1)
             for symbol in sorted(copies, key=lambda s: (s.name, s))
-            if ("-" * symbol.negative + symbol.name, len(symbol.arguments)) in self._copies
+            if (f"-{symbol.name}" if symbol.negative else symbol.name, len(symbol.arguments))
+            in self._copies
         )
-
-    def _copy_of(self, literal: object) -> str:
-        return prefixed(str(literal), self._copy)
+        return Instance(tuple(facts), setting)
 
     @property
     def _fact_count(self) -> str:
-        elements = (
-            f"{','.join(map(str, (index, *pattern.atom.arguments)))} : {self._copy_of(pattern)}"
-            for index, pattern in enumerate(self._patterns)
-        )
-        return f"#count{{ {'; '.join(elements)} }}"
+        atoms = (pattern(copy) for copy in self._copies)
+        return f"#count{{ {'; '.join(f'{atom} : {atom}' for atom in atoms)} }}"
 
-    def _generator(self, bound: Bound, possible: Facts | None = None) -> str:
-        value, used, domain = f"{self._prefix}value", f"{self._prefix}used", bound.domain
-        lines = [f"{value}({each})." for each in (*domain.integers, *domain.terms)]
-        # Mentioning both lets them be compared in every bound.
-        lines.append(f"{used}(X) :- {value}(X), #false.")
-        limits = []
-        if domain.size < len(domain.integers):
-            integers = f"{used}(X), {domain.integers[0]} <= X <= {domain.integers[-1]}"
-            limits.append(f":- #count{{ X : {integers} }} > {domain.size}.")
+    def _free(self, signature: Signature) -> Signature:
+        """The predicate that is chosen for an input."""
+        prefix = self._chosen if signature in self._derived else self._copy
+        return Signature(prefixed(signature.name, prefix), signature.arity)
+
+    def _generator(self, bound: Bound, possible: Sequence[str] | None = None) -> str:
+        domain, lines = bound.domain, []
+        for signature, columns in _columns(domain, self._inputs).items():
+            free = pattern(self._free(signature))
+            if signature in self._derived:
+                lines.append(f"{prefixed(str(pattern(signature)), self._copy)} :- {free}.")
+            if (possible is None or signature in self._derived) and all(columns):
+                pools = ",".join(f"({';'.join(column)})" for column in columns)
+                lines.append(f"{{ {free.atom.name}({pools}) }}.")
+        derived = {name for name, _ in self._derived}
+        for fact in possible or ():
+            is_derived = fact.partition("(")[0] in derived and _signature(fact) in self._derived
+            lines += [] if is_derived else [f"{{ {prefixed(fact, self._copy)} }}."]
+        for sort in domain.sorts:
+            if domain.size < len(sort.integers):
+                used = (
+                    f"X{i} : {pattern(self._free(p))}, #inf < X{i} < ()" for p, i in sort.places
+                )
+                lines.append(f":- #count{{ {'; '.join(used)} }} > {domain.size}.")
         if bound.values is not None:
-            limits.append(f":- #count{{ X : {used}(X) }} > {bound.values}.")
-        for pattern in self._patterns:
-            copy, variables = self._copy_of(pattern), pattern.atom.arguments
-            if possible is None:
-                lines.append(f"{{ {copy} }} :- {', '.join(f'{value}({x})' for x in variables)}.")
-            lines += (f"{used}({x}) :- {copy}." for x in variables if limits)
-        lines += (f"{{ {self._copy_of(fact)} }}." for fact in possible or ())
+            used = (f"X{i} : {pattern(copy)}" for copy in self._copies for i in range(copy.arity))
+            lines.append(f":- #count{{ {'; '.join(used)} }} > {bound.values}.")
         if bound.facts is not None:
-            limits.append(f":- {self._fact_count} > {bound.facts}.")
-        return "\n".join([*lines, *limits, self._assumptions])
+            lines.append(f":- {self._fact_count} > {bound.facts}.")
+        return "\n".join([*lines, self._assumptions])
 
-    def _solve(self, rules: str, *options: str) -> Iterator[Facts]:
+    def _symmetry_breaking(self, domain: Domain) -> Iterator[str]:
+        """Of the instances that differ only by a renaming, keep the lexicographically greatest.
+
+        Each swap of two neighbouring values must not give a greater one.
+        """
+        columns = _columns(domain, sorted(self._inputs, key=lambda each: each.arity))
+        swaps = [(s, pair) for s in domain.sorts for pair in pairwise(map(str, s.interchangeable))]
+        for number, (sort, pair) in enumerate(swaps, 1):
+            mirrored = islice(self._mirrored(columns, sort, *pair), _ORDERED_ATOMS)
+            for step, (atom, image) in enumerate(mirrored):
+                tied = f"{self._tie}({number},{step}), " if step else ""
+                following = f"{self._tie}({number},{step + 1})"
+                yield f":- {tied}not {atom}, {image}.\n"
+                yield f"{following} :- {tied}{atom}, {image}.\n{following} :- {tied}not {atom}.\n"
+
+    def _mirrored(
+        self, columns: dict[Signature, list[list[str]]], sort: Values, first: str, second: str
+    ) -> Iterator[tuple[str, str]]:
+        """In one fixed order, each atom that comes before its image under the swap."""
+        swap = {first: second, second: first}
+        for signature, own in columns.items():
+            moved = [index for index in range(signature.arity) if (signature, index) in sort.places]
+            name = prefixed(signature.name, self._copy)
+            for row in product(*own) if moved else ():
+                if next((row[index] for index in moved if row[index] in swap), None) == first:
+                    image = (swap.get(x, x) if i in moved else x for i, x in enumerate(row))
+                    yield f"{name}({','.join(row)})", f"{name}({','.join(image)})"
+
+    def _solve(self, rules: str, setting: Setting, *options: str) -> Iterator[Instance]:
         # Plain projection skips names that start with an underscore.
-        shows = "".join(f"#show {copy}. #project {copy}.\n" for copy in self._copies)
-        return map(self.instance_in, answer_sets(f"{rules}#show. {shows}", *options))
+        directives = [*map(str, show_only(self._copies)), *(f"#project {p}." for p in self._copies)]
+        text = "\n".join([rules, *directives, *Instance((), setting).statements])
+        return (self.instance_in(atoms, setting) for atoms in answer_sets(text, *options))
+
+
+def _columns(domain: Domain, inputs: Iterable[Signature]) -> dict[Signature, list[list[str]]]:
+    """The values of each argument."""
+    values = {p: [*map(str, s.integers), *s.terms] for s in domain.sorts for p in s.places}
+    return {each: [values[each, index] for index in range(each.arity)] for each in inputs}
+
+
+def _signature(fact: str) -> Signature:
+    return Signature(fact.partition("(")[0], len(parse_term(fact).arguments))

@@ -1,0 +1,2 @@
+:- adds(A,F), deletes(A,F).
+:- deletes(A,F), not fluent(F).
