@@ -63,7 +63,7 @@ def test_odd_files_read_like_the_clean_one(write, content):
         ("p(@f(1)).", "@f is not defined"),
         ("#const n = @f(). p(n).", "@f is not defined"),
         ("#theory t { x {}; &t/0 : x, body }. b :- &t {}.", "propagator"),
-        ("&diff { x - y } <= 3.", "propagator"),
+        ("&tel { x }.", "propagator"),
         (SCRIPT, "--allow-scripts"),
         ("#script (lua)\nx = 1\n#end.", "only Python"),
     ],

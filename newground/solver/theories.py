@@ -208,20 +208,28 @@ class TheorySolver(Solver):
 
 
 def needed(solver: Solver, assumptions: Sequence[int]) -> list[int] | None:
-    """A few of the assumptions that leave no model. None if all of them were not seen to."""
+    """A few of the assumptions that leave no model. None if all of them were not seen to.
 
-    def is_refuted(literals: Sequence[int]) -> bool:
-        return solver.search(literals, (), _FEW_CONFLICTS) == (None, True)
+    clasp's core has most assumptions up to the one that fails. So that one goes to the front, and
+    the search is repeated.
+    """
+    if (rest := _core(solver, assumptions)) is None:
+        return None
+    found: list[int] = []
+    while rest and len(found) < _FEW_ASSUMPTIONS:
+        found.append(rest.pop())
+        if (core := _core(solver, [*found, *rest])) is None:
+            break
+        rest = [literal for literal in core if literal not in found]
+    is_sure = solver.search(found := [*found, *rest], (), _FEW_CONFLICTS) == (None, True)
+    return found if is_sure else list(assumptions)
 
+
+def _core(solver: Solver, assumptions: Sequence[int]) -> list[int] | None:
     with solver.models(assumptions) as models:
         if models.advance() or not models.is_exhausted:
             return None
         array, size = ffi.new("clingo_literal_t const**"), ffi.new("size_t*")
         is_read = lib.clingo_solve_handle_core(models._handle, array, size)
-        found = {array[0][index] for index in range(size[0] if is_read else 0)}
-    if not is_refuted(core := [literal for literal in assumptions if literal in found]):
-        return list(assumptions)
-    for literal in core[:] if 1 < len(core) <= _FEW_ASSUMPTIONS else ():
-        if is_refuted(rest := [other for other in core if other != literal]):
-            core = rest
-    return core
+        core = set(ffi.unpack(array[0], size[0]) if is_read and size[0] else ())
+    return list(filter(core.__contains__, assumptions))

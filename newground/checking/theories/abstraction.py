@@ -24,6 +24,7 @@ Region = Sequence[Condition]
 
 _CONSTRAINT = b"#constraint "
 _MAX_REGIONS = 256
+_FEW_CONFLICTS = 1000
 
 
 def _upright(constraint: Linear) -> Linear:
@@ -53,8 +54,7 @@ class Abstraction:
 
     def leave_out(self, regions: Sequence[Region]) -> None:
         for side in self.sides:
-            rules = (GroundRule(False, (), tuple(map(side.literal, each))) for each in regions)
-            side.ground = side.ground.extended(rules, side.ground.size)
+            side.leave_out(regions)
 
     def region_of(self, visible: Visible) -> Region:
         """The solutions that an answer set of a plain program stands for."""
@@ -100,17 +100,31 @@ class _Side:
             return self._atoms.get(condition) or -self._atoms[condition.negated]
         return self._original.literal(*condition)
 
+    def leave_out(self, regions: Sequence[Region]) -> None:
+        rules = [GroundRule(False, (), tuple(map(self.literal, each))) for each in regions]
+        self.ground = self.ground.extended(rules, self.ground.size)
+
+    def sample(self) -> Visible | None:
+        """An answer set of what is left, if one is easy to find."""
+        solver = self.ground.solver()
+        solver.set_random_signs(True)
+        model, _ = solver.search((), self.ground.atoms.values(), _FEW_CONFLICTS)
+        return None if model is None else self.ground.visible(model)
+
     @cached_property
     def _solver(self) -> Solver:
         return self._whole.solver()
 
     def reasons(self, region: Region) -> Iterator[Region]:
-        """Wider regions in which this side has no solution, each for other constraints."""
+        """Wider regions in which this side has no solution, each for another reason."""
         conditions = {self.literal(condition): condition for condition in region}
+        fewest = len(conditions)
         for _ in range(_MAX_REGIONS):
             if (core := needed(self._solver, list(conditions))) is None:
                 return
-            yield [conditions[literal] for literal in core]
+            if len(core) <= fewest:  # longer ones mostly follow from short ones
+                fewest = len(core)
+                yield [conditions[literal] for literal in core]
             if not core:
                 return
             del conditions[max(core, key=abs)]

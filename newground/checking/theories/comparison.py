@@ -15,6 +15,7 @@ from newground.checking.theories.abstraction import Abstraction, Region, without
 from newground.checking.theories.inclusion import Inclusion
 from newground.checking.theories.sides import Finder, Solution, TheoryGround
 from newground.equivalence import Budget, Proved, Refuted, Unknown, compare
+from newground.equivalence.engines import OUT_OF_TIME
 from newground.equivalence.ground import Cost, is_cheaper
 from newground.equivalence.relations import costing_at_most
 from newground.equivalence.verdicts import Verdict
@@ -29,7 +30,6 @@ from newground.syntax.theory_atoms import SOLVERS
 Pair = tuple[TheoryGround, TheoryGround]
 _CONFLICTS = 2000
 """For a look at a solution that the verdict does not need."""
-_OPTIMUM_CONFLICTS = 10_000
 _QUIET_ROUNDS = 3
 """Most proofs end within these, and listing solutions would only slow them down."""
 
@@ -57,10 +57,16 @@ class Comparer:
             if relation != "refinement" or not isinstance(verdict, Proved):
                 return verdict
             relation = "optimum"
-        if len(pair[0].inputs) <= self.budget.listed_inputs:
-            with suppress(GaveUp):
-                return self._by_optima(pair, relation, _OPTIMUM_CONFLICTS)
-        return _Search(self, pair, "equal").at_once() or self._by_optima(pair, relation, None)
+        # Programs that agree on every cost agree on the optimum, so that is tried in turns.
+        equality = _Search(self, pair, "equal")
+        conflicts, seconds = _CONFLICTS, self.budget.optimum_seconds
+        while True:
+            if len(pair[0].inputs) <= self.budget.listed_inputs:
+                with suppress(GaveUp):
+                    return self._by_optima(pair, relation, conflicts)
+            if (proof := equality.at_once(seconds)) is not OUT_OF_TIME:
+                return proof if isinstance(proof, Proved) else self._by_optima(pair, relation, None)
+            conflicts, seconds = 4 * conflicts, 4 * seconds
 
     def _by_optima(self, pair: Pair, relation: Relation, conflicts: int | None) -> Verdict:
         """Each assignment of the inputs has its own optimum."""
@@ -160,11 +166,12 @@ class _Search:
     def _abstraction(self) -> Abstraction:
         return Abstraction(self._grounds, self._clauses)
 
-    def at_once(self) -> Proved | None:
-        """If the engines need no help from the theory."""
-        if any(self._cost_gap.values()) or not isinstance(proof := self._ask_engines(), Proved):
+    def at_once(self, seconds: float) -> Verdict | None:
+        """Only a proof counts, for which the engines need no further help from the theory."""
+        if any(self._cost_gap.values()) or self._settle_known():
             return None
-        return self._proved(proof.engine)
+        verdict = self._ask_engines(seconds)
+        return self._proved(verdict.engine) if isinstance(verdict, Proved) else verdict
 
     def run(self) -> Verdict:
         if self._comparer.budget.engine == "enumerate":
@@ -194,9 +201,9 @@ class _Search:
             engine, is_satisfiable=bool(is_satisfiable) if has_seen_all else is_satisfiable
         )
 
-    def _ask_engines(self) -> Verdict:
+    def _ask_engines(self, seconds: float | None = None) -> Verdict:
         left, right = self._abstraction.grounds
-        return compare(left, right, self._relation, self._comparer.budget)
+        return compare(left, right, self._relation, replace(self._comparer.budget, seconds=seconds))
 
     def _list(self, steps: int, is_last: bool) -> Solution | None:
         """A few solutions from anywhere. Small programs end this way."""
@@ -232,7 +239,16 @@ class _Search:
         abstraction, lacking = self._abstraction, 1 - difference.owner
         region = abstraction.region_of(difference.visible)
         if not difference.costs and (reasons := list(abstraction.sides[lacking].reasons(region))):
-            return self._settle_void(reasons, lacking)
+            # Differences come in families, and more of them cost far less than a proof.
+            while reasons:
+                if breach := self._settle_void(reasons, lacking):
+                    return breach
+                visible = abstraction.sides[difference.owner].sample()
+                region = abstraction.region_of(visible or frozenset())
+                reasons = (
+                    [] if visible is None else list(abstraction.sides[lacking].reasons(region))
+                )
+            return None
         if breach := self._breach_in([region]):
             return breach
         wider = (each for claim in self._claims.values() for each in claim.widened(region))

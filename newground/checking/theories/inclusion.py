@@ -8,7 +8,7 @@ from contextlib import suppress
 from functools import cached_property
 from itertools import chain, islice
 
-from newground.checking.theories.abstraction import Region
+from newground.checking.theories.abstraction import Condition, Region
 from newground.checking.theories.sides import Finder, Solution, TheoryGround
 from newground.equivalence.ground import is_cheaper
 from newground.solver.solving import GaveUp
@@ -132,12 +132,14 @@ class Inclusion:
         return None
 
     def _possible(self, regions: Sequence[Region]) -> Iterator[Region]:
-        """Most are at odds with the constraints that always hold, which a small solver can tell."""
-        wanted = [[x for x in region if isinstance(x, Linear)] for region in regions]
-        literals = iter(self._background.literals(chain(*wanted)))
-        for region, constraints in zip(regions, wanted, strict=True):
-            assumptions = list(islice(literals, len(constraints)))
-            if self._background.search(assumptions, (), _FEW_CONFLICTS) != (None, True):
+        """A small solver can tell if a lone constraint is at odds with those that always hold."""
+        lone = [region[0] for region in regions if len(region) == 1 and type(region[0]) is Linear]
+        switches: dict[Condition, int] = dict(
+            zip(lone, self._background.literals(lone) if lone else (), strict=True)
+        )
+        for region in regions:
+            switch = switches.get(region[0]) if len(region) == 1 else None
+            if not switch or self._background.search([switch], (), _FEW_CONFLICTS) != (None, True):
                 yield region
 
     def widened(self, region: Region) -> Region:

@@ -2,7 +2,9 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
+from itertools import chain
 
+from newground.checking.theories.abstraction import without_helpers
 from newground.checking.theories.comparison import Comparer, Pair, RefutedAt, common_theory
 from newground.checking.theories.sides import Finder, TheoryGround, TheorySide
 from newground.checking.wording import in_order, result_of
@@ -93,7 +95,7 @@ def explained(
         return None
     broken = [
         clause
-        for clause in own.clauses
+        for clause in without_helpers(ground, values.keys())
         if clause.variables <= values.keys() and not any(x.holds(values) for x in clause.options)
     ]
     flags = dict(enumerate(broken, ground.size + 1))
@@ -107,9 +109,14 @@ def explained(
     except GaveUp:
         return None
     lines, location = [], None
-    if model and side and (options := flags[min(model)].options):
-        location = side.place_of(lambda c: any(x.options == options for x in c.clauses))
-        lines.append(f"{name} rejects it at {location}   {' or '.join(map(str, options))}")
+    if model and side and (clause := flags[min(model)]).options:
+        # Where helpers were eliminated, the guard leads to one of the atoms.
+        sources = (x for x in own.clauses if x.options == clause.options)
+        guarded = (x for x in own.clauses if x.guard and x.guard == clause.guard[-1:])
+        reason = " or ".join(map(str, clause.options))
+        if source := next(chain(sources, guarded), None):
+            location = side.place_of(lambda c: any(x.options == source.options for x in c.clauses))
+        lines.append(f"{name} rejects it{f' at {location}' if location else ':'}   {reason}")
     elif Finder(ground.at(values), is_optimising=True).best_for(visible, _MAX_CONFLICTS):
         lines.append(f"{name} has it too, but there it is not optimal")
     else:
