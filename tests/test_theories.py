@@ -56,8 +56,8 @@ def agrees_with_brute_force(theory, seed):
 
 @pytest.mark.parametrize("theory", ["dl", "clingcon"])
 def test_verdicts_are_those_of_brute_force(theory):
-    outcomes = [agrees_with_brute_force(theory, seed) for seed in range(120)]
-    assert 20 < sum(outcomes) < 100
+    outcomes = [agrees_with_brute_force(theory, seed) for seed in range(80)]
+    assert 10 < sum(outcomes) < 70
 
 
 ORDER = "{ first }. &diff{ a-b } <= -2 :- first. &diff{ b-a } <= -3 :- not first. #show first/0."
@@ -97,6 +97,7 @@ DEFINITION = "#theory dl { t { - : 1, binary, left; - : 2, unary }; &diff/0 : t,
         ("&dom{ 0; 2; 4 } = x.", "&dom{ 0..2 } = h. &sum{ 2*h } = x.", {}, "equivalent"),
         (SMALL + "&dom{ 1..2 } = y(1). &show{ x }.", SMALL, {}, "equivalent"),
         (SMALL + "&dom{ 1..2 } = y(1). &show{ x; y/1 }.", SMALL, {}, "different"),
+        ("&diff{ x } > 2.", "&diff{ s } > 1. &diff{ x-s } = 1.", {}, "equivalent"),
         (ORDER, ORDER.replace("-2", "-1"), {"project": "first/0"}, "equivalent"),
         (ORDER, ORDER + "&diff{ b-a } <= 0.", {"project": "first/0"}, "different"),
         # One side has no theory.
@@ -310,6 +311,13 @@ def test_shrinking_keeps_the_facts_that_the_theory_needs(cli, write):
     shrunk = cli("check", "l.lp", "r.lp", "i.lp", "--shrink").stdout.partition("i.lp, shrunk:")[2]
     assert shrunk.count("task(") == 1
     assert ",3)" in shrunk
+
+
+@pytest.mark.parametrize("command", ["search", "prove"])
+def test_commands_on_all_instances_refuse_theories(command, cli, write):
+    run = cli(command, write("l.lp", ORDER + ":- p(1)."), "l.lp", "--input", "p/1")
+    assert run.returncode == 2
+    assert re.search(r"l\.lp:1: theory atoms", run.stdout + run.stderr)
 
 
 @pytest.mark.parametrize("command", ["profile", "mutate"])

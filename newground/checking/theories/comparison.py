@@ -30,6 +30,8 @@ from newground.syntax.theory_atoms import SOLVERS
 Pair = tuple[TheoryGround, TheoryGround]
 _CONFLICTS = 2000
 """For a look at a solution that the verdict does not need."""
+_FEW_VARIABLES = 10
+"""With more, a listing is unlikely to end, and gets fewer turns."""
 _QUIET_ROUNDS = 3
 """Most proofs end within these, and listing solutions would only slow them down."""
 
@@ -186,7 +188,8 @@ class _Search:
             if isinstance(verdict, Proved):
                 return self._proved(verdict.engine, verdict.is_satisfiable is False)
             self._comparer.on_stage(Stage("asking the theory", turn := turn + 1))
-            steps = turn - _QUIET_ROUNDS
+            size = max(len(self._comparer.variables), _FEW_VARIABLES)
+            steps = (turn - _QUIET_ROUNDS) * _FEW_VARIABLES // size
             breach = self._settle(verdict) or self._list(max(steps, turn == 1), is_last=steps < 1)
         return self._refuted(breach)
 

@@ -17,7 +17,7 @@ from newground.syntax.linear import CONSTANT, Clause, Linear, Sum, around, at_mo
 from newground.syntax.theory_atoms import Constraints
 
 _FEW_CONFLICTS = 100
-_OTHER = "'"
+_OTHER = "other "
 """Opens the name of a hidden variable of the other side."""
 
 
