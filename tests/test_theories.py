@@ -97,6 +97,7 @@ DEFINITION = "#theory dl { t { - : 1, binary, left; - : 2, unary }; &diff/0 : t,
         ("&dom{ 0; 2; 4 } = x.", "&dom{ 0..2 } = h. &sum{ 2*h } = x.", {}, "equivalent"),
         (SMALL + "&dom{ 1..2 } = y(1). &show{ x }.", SMALL, {}, "equivalent"),
         (SMALL + "&dom{ 1..2 } = y(1). &show{ x; y/1 }.", SMALL, {}, "different"),
+        ("&sum{ 2*x; 3*y } <= 7.", "&sum{ 2*x; 3*y } < 7.", {}, "different"),
         ("&diff{ x } > 2.", "&diff{ s } > 1. &diff{ x-s } = 1.", {}, "equivalent"),
         (ORDER, ORDER.replace("-2", "-1"), {"project": "first/0"}, "equivalent"),
         (ORDER, ORDER + "&diff{ b-a } <= 0.", {"project": "first/0"}, "different"),
@@ -232,7 +233,8 @@ def test_warning(left, right, says):
 
 
 def test_incremental_sides_need_their_horizons():
-    left = "#include <incmode>. #program step(t). &diff{ s(t-1)-s(t) } <= -t. p(t) :- &diff{ s(0) } > 1."
+    left = "#include <incmode>. #program step(t). "
+    left += "&diff{ s(t-1)-s(t) } <= -t. p(t) :- &diff{ s(0) } > 1."
     single = "&diff{ s(T-1)-s(T) } <= -T :- T = 1..h. p(1..h) :- &diff{ s(0) } >= 2. query(h)."
     assert check(left, single, steps="1..3", horizon="h")
     result = check(left, left.replace("<= -t", "<= -1"), steps="0..3")

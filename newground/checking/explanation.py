@@ -49,7 +49,7 @@ def explain(judgement: Judgement, comparison: Comparison) -> tuple[list[str], st
             from newground.checking.theories.judging import explained
 
             if found := explained(difference, ground, judgement.sides[other].theory, names):
-                return lines + found[0], found[1]
+                return [*lines, *map(_cut, found[0])], found[1]
         if is_small:
             lines += _nearest(difference.visible, grounds[other], names[other])
         programs = [side.in_one_part.without_theory_statements() for side in judgement.sides]

@@ -9,6 +9,7 @@ from collections.abc import Iterable, Iterator, Sequence, Set
 from dataclasses import replace
 from functools import cached_property
 from itertools import pairwise
+from math import inf
 
 from newground.checking.theories.sides import TheoryGround
 from newground.equivalence.ground import Ground, Visible
@@ -64,7 +65,8 @@ class Abstraction:
     def never_in(self, index: int) -> list[Region]:
         """Where a constraint fails that one side always has, and the other does not state so."""
         own, other = (self.sides[each].unconditional for each in (index, 1 - index))
-        return [[constraint.negated] for constraint in sorted(own - other)]
+        tightest = dict(sorted(other, reverse=True))
+        return [[x.negated] for x in sorted(own - other) if x.bound < tightest.get(x.terms, inf)]
 
 
 class _Side:

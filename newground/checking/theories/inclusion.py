@@ -60,7 +60,7 @@ class Inclusion:
         """Find out, if that is easy, whether the source has a solution."""
         if self.is_satisfiable is None:
             with suppress(GaveUp):
-                self.is_satisfiable = self._finder.solver.solve((), (), conflicts) is not None
+                self.is_satisfiable = self._finder.any((), conflicts) is not None
 
     def step(
         self, assumptions: Sequence[int] = (), conflicts: int | None = None, is_last: bool = False

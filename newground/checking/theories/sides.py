@@ -24,6 +24,7 @@ from newground.syntax.theory_atoms import (
 )
 
 _OTHER_THEORY = "it means nothing without its propagator, so replace it with plain rules"
+_SMALL_VALUE, _FEW_CONFLICTS = 1000, 1000
 _NO_CONSTRAINTS = Constraints("dl")
 
 
@@ -115,8 +116,25 @@ class Finder:
         guards = {abs(x) for clause in ground.constraints.clauses for x in clause.guard}
         self._read = [*guards.union(ground.atoms.values(), ground.cost_atoms)]
 
+    @cached_property
+    def _near_zero(self) -> list[int]:
+        """clingcon can creep through the whole range of a variable, so small values come first."""
+        constraints = self.ground.constraints
+        if constraints.theory != "clingcon" or self._must_end:
+            return []
+        always = (c.options for c in self.ground.simplified if not c.guard)
+        bounded = {options[0].terms for options in always if len(options) == 1}
+        ends = (((name, sign),) for name in sorted(constraints.variables) for sign in (1, -1))
+        bounds = [Linear(terms, _SMALL_VALUE) for terms in ends if terms not in bounded]
+        return self.solver.literals(bounds) if bounds else []
+
     def any(self, assumptions: Sequence[int], conflicts: int | None = None) -> Solution | None:
-        true_atoms, is_complete = self.solver.search(assumptions, self._read, conflicts)
+        true_atoms, is_complete = None, False
+        if self._near_zero:
+            wanted = [*assumptions, *self._near_zero]
+            true_atoms, _ = self.solver.search(wanted, self._read, _FEW_CONFLICTS)
+        if true_atoms is None:
+            true_atoms, is_complete = self.solver.search(assumptions, self._read, conflicts)
         if not is_complete and (true_atoms is None or self._must_end):
             raise GaveUp
         if true_atoms is None:
