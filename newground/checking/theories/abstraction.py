@@ -9,12 +9,12 @@ from collections.abc import Iterable, Iterator, Sequence, Set
 from dataclasses import replace
 from functools import cached_property
 from itertools import pairwise
+from math import inf
 
 from newground.checking.theories.sides import TheoryGround
 from newground.equivalence.ground import Ground, Visible
 from newground.solver.solving import Solver
 from newground.solver.theories import needed
-from newground.syntax import aspif
 from newground.syntax.aspif import GroundRule
 from newground.syntax.linear import Clause, Linear, eliminated
 
@@ -25,6 +25,7 @@ Region = Sequence[Condition]
 
 _CONSTRAINT = b"#constraint "
 _MAX_REGIONS = 256
+_FEW_CONFLICTS = 1000
 
 
 def _upright(constraint: Linear) -> Linear:
@@ -32,18 +33,11 @@ def _upright(constraint: Linear) -> Linear:
     return constraint if constraint.terms[0][1] > 0 else constraint.negated
 
 
-def literal_of(ground: Ground, symbol: bytes, is_true: bool, never: int) -> int:
-    atom = ground.atoms.get(symbol) or (-never if symbol in ground.facts else never)
-    return atom if is_true else -atom
-
-
 def without_helpers(ground: TheoryGround, kept: Set[str]) -> list[Clause]:
     """The clauses, with those variables eliminated that are not `kept` and that allow it."""
     own = ground.constraints
-    facts, _ = aspif.split_facts(ground.statements)
-    clauses = [c._replace(guard=()) if facts.issuperset(c.guard) else c for c in own.clauses]
     helpers = own.variables.difference(kept, own.objective)
-    return eliminated(clauses, helpers, own.theory == "clingcon", own.in_bodies)
+    return eliminated(ground.simplified, helpers, own.theory == "clingcon", own.in_bodies)
 
 
 class Abstraction:
@@ -61,8 +55,7 @@ class Abstraction:
 
     def leave_out(self, regions: Sequence[Region]) -> None:
         for side in self.sides:
-            rules = (GroundRule(False, (), tuple(map(side.literal, each))) for each in regions)
-            side.ground = side.ground.extended(rules, side.ground.size)
+            side.leave_out(regions)
 
     def region_of(self, visible: Visible) -> Region:
         """The solutions that an answer set of a plain program stands for."""
@@ -72,15 +65,16 @@ class Abstraction:
     def never_in(self, index: int) -> list[Region]:
         """Where a constraint fails that one side always has, and the other does not state so."""
         own, other = (self.sides[each].unconditional for each in (index, 1 - index))
-        return [[constraint.negated] for constraint in sorted(own - other)]
+        tightest = dict(sorted(other, reverse=True))
+        return [[x.negated] for x in sorted(own - other) if x.bound < tightest.get(x.terms, inf)]
 
 
 class _Side:
     def __init__(
         self, ground: TheoryGround, clauses: list[Clause], symbols: dict[Linear, bytes]
     ) -> None:
-        self._never = ground.size + 1
-        self._atoms = {x: atom for atom, x in enumerate(symbols, self._never + 1)}
+        self._original = ground
+        self._atoms = {x: atom for atom, x in enumerate(symbols, ground.never + 1)}
         self.unconditional = {c.options[0] for c in clauses if not c.guard and len(c.options) == 1}
         plain = replace(
             ground.plain,
@@ -88,7 +82,7 @@ class _Side:
             atoms=ground.atoms | {symbols[x]: atom for x, atom in self._atoms.items()},
         )
         rules = self._rules(clauses, ground.constraints.in_bodies)
-        self.ground = self._whole = plain.extended(rules, self._never + len(symbols))
+        self.ground = self._whole = plain.extended(rules, ground.never + len(symbols))
 
     def _rules(self, clauses: list[Clause], in_bodies: Set[int]) -> Iterable[GroundRule]:
         atoms = self._atoms
@@ -106,19 +100,33 @@ class _Side:
     def literal(self, condition: Condition) -> int:
         if isinstance(condition, Linear):
             return self._atoms.get(condition) or -self._atoms[condition.negated]
-        return literal_of(self.ground, *condition, self._never)
+        return self._original.literal(*condition)
+
+    def leave_out(self, regions: Sequence[Region]) -> None:
+        rules = [GroundRule(False, (), tuple(map(self.literal, each))) for each in regions]
+        self.ground = self.ground.extended(rules, self.ground.size)
+
+    def sample(self) -> Visible | None:
+        """An answer set of what is left, if one is easy to find."""
+        solver = self.ground.solver()
+        solver.set_random_signs(True)
+        model, _ = solver.search((), self.ground.atoms.values(), _FEW_CONFLICTS)
+        return None if model is None else self.ground.visible(model)
 
     @cached_property
     def _solver(self) -> Solver:
         return self._whole.solver()
 
     def reasons(self, region: Region) -> Iterator[Region]:
-        """Wider regions in which this side has no solution, each for other constraints."""
+        """Wider regions in which this side has no solution, each for another reason."""
         conditions = {self.literal(condition): condition for condition in region}
+        fewest = len(conditions)
         for _ in range(_MAX_REGIONS):
             if (core := needed(self._solver, list(conditions))) is None:
                 return
-            yield [conditions[literal] for literal in core]
+            if len(core) <= fewest:  # longer ones mostly follow from short ones
+                fewest = len(core)
+                yield [conditions[literal] for literal in core]
             if not core:
                 return
             del conditions[max(core, key=abs)]

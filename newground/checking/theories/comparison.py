@@ -15,6 +15,7 @@ from newground.checking.theories.abstraction import Abstraction, Region, without
 from newground.checking.theories.inclusion import Inclusion
 from newground.checking.theories.sides import Finder, Solution, TheoryGround
 from newground.equivalence import Budget, Proved, Refuted, Unknown, compare
+from newground.equivalence.engines import OUT_OF_TIME
 from newground.equivalence.ground import Cost, is_cheaper
 from newground.equivalence.relations import costing_at_most
 from newground.equivalence.verdicts import Verdict
@@ -29,7 +30,8 @@ from newground.syntax.theory_atoms import SOLVERS
 Pair = tuple[TheoryGround, TheoryGround]
 _CONFLICTS = 2000
 """For a look at a solution that the verdict does not need."""
-_OPTIMUM_CONFLICTS = 10_000
+_FEW_VARIABLES = 10
+"""With more, a listing is unlikely to end, and gets fewer turns."""
 _QUIET_ROUNDS = 3
 """Most proofs end within these, and listing solutions would only slow them down."""
 
@@ -57,10 +59,16 @@ class Comparer:
             if relation != "refinement" or not isinstance(verdict, Proved):
                 return verdict
             relation = "optimum"
-        if len(pair[0].inputs) <= self.budget.listed_inputs:
-            with suppress(GaveUp):
-                return self._by_optima(pair, relation, _OPTIMUM_CONFLICTS)
-        return _Search(self, pair, "equal").at_once() or self._by_optima(pair, relation, None)
+        # Programs that agree on every cost agree on the optimum, so that is tried in turns.
+        equality = _Search(self, pair, "equal")
+        conflicts, seconds = _CONFLICTS, self.budget.optimum_seconds
+        while True:
+            if len(pair[0].inputs) <= self.budget.listed_inputs:
+                with suppress(GaveUp):
+                    return self._by_optima(pair, relation, conflicts)
+            if (proof := equality.at_once(seconds)) is not OUT_OF_TIME:
+                return proof if isinstance(proof, Proved) else self._by_optima(pair, relation, None)
+            conflicts, seconds = 4 * conflicts, 4 * seconds
 
     def _by_optima(self, pair: Pair, relation: Relation, conflicts: int | None) -> Verdict:
         """Each assignment of the inputs has its own optimum."""
@@ -160,18 +168,18 @@ class _Search:
     def _abstraction(self) -> Abstraction:
         return Abstraction(self._grounds, self._clauses)
 
-    def at_once(self) -> Proved | None:
-        """If the engines need no help from the theory."""
-        if any(self._cost_gap.values()) or not isinstance(proof := self._ask_engines(), Proved):
+    def at_once(self, seconds: float) -> Verdict | None:
+        """Only a proof counts, for which the engines need no further help from the theory."""
+        if any(self._cost_gap.values()) or self._settle_known():
             return None
-        self._list(1, is_last=True)
-        return self._proved(proof.engine)
+        verdict = self._ask_engines(seconds)
+        return self._proved(verdict.engine) if isinstance(verdict, Proved) else verdict
 
     def run(self) -> Verdict:
         if self._comparer.budget.engine == "enumerate":
             breach = next(filter(None, (c.breach_in([[]]) for c in self._claims.values())), None)
             return self._refuted(breach) if breach else self._proved("enumerate", True)
-        breach, turn = self._list(1, is_last=True) or self._settle_known(), 0
+        breach, turn = self._settle_known(), 0
         while not breach:
             if all(claim.is_done for claim in self._claims.values()):
                 return self._proved("enumerate")
@@ -180,23 +188,27 @@ class _Search:
             if isinstance(verdict, Proved):
                 return self._proved(verdict.engine, verdict.is_satisfiable is False)
             self._comparer.on_stage(Stage("asking the theory", turn := turn + 1))
-            breach = self._settle(verdict) or self._list(turn - _QUIET_ROUNDS)
+            size = max(len(self._comparer.variables), _FEW_VARIABLES)
+            steps = (turn - _QUIET_ROUNDS) * _FEW_VARIABLES // size
+            breach = self._settle(verdict) or self._list(max(steps, turn == 1), is_last=steps < 1)
         return self._refuted(breach)
 
     def _refuted(self, breach: Solution) -> Refuted:
         return self._comparer.confirmed(self._pair, breach)
 
     def _proved(self, engine: str, has_seen_all: bool = False) -> Proved:
+        if not has_seen_all:
+            self._claims[self._inner].look(_CONFLICTS)
         is_satisfiable = self._claims[self._inner].is_satisfiable
         return Proved(
             engine, is_satisfiable=bool(is_satisfiable) if has_seen_all else is_satisfiable
         )
 
-    def _ask_engines(self) -> Verdict:
+    def _ask_engines(self, seconds: float | None = None) -> Verdict:
         left, right = self._abstraction.grounds
-        return compare(left, right, self._relation, self._comparer.budget)
+        return compare(left, right, self._relation, replace(self._comparer.budget, seconds=seconds))
 
-    def _list(self, steps: int, is_last: bool = False) -> Solution | None:
+    def _list(self, steps: int, is_last: bool) -> Solution | None:
         """A few solutions from anywhere. Small programs end this way."""
         for claim in self._claims.values():
             with suppress(GaveUp):
@@ -230,7 +242,16 @@ class _Search:
         abstraction, lacking = self._abstraction, 1 - difference.owner
         region = abstraction.region_of(difference.visible)
         if not difference.costs and (reasons := list(abstraction.sides[lacking].reasons(region))):
-            return self._settle_void(reasons, lacking)
+            # Differences come in families, and more of them cost far less than a proof.
+            while reasons:
+                if breach := self._settle_void(reasons, lacking):
+                    return breach
+                visible = abstraction.sides[difference.owner].sample()
+                region = abstraction.region_of(visible or frozenset())
+                reasons = (
+                    [] if visible is None else list(abstraction.sides[lacking].reasons(region))
+                )
+            return None
         if breach := self._breach_in([region]):
             return breach
         wider = (each for claim in self._claims.values() for each in claim.widened(region))
