@@ -33,7 +33,7 @@ _FIRST, QUICK, THOROUGH = range(1), range(2), range(2, 100)
 """Of the proof's efforts."""
 _HINTING_SECONDS = 1.0
 _MINIMISING_SECONDS = 10.0
-_CHEAP_SECONDS = 0.025
+_CHEAP_SECONDS = 0.035
 """While a size takes less, the next ones are skipped. Beyond it, a proof is worth its start-up."""
 _GROUNDING_SHARE, _GROUNDING_SECONDS = 1 / 3, 20.0
 """After this, the grounding of a free choice is taken to be endless."""

@@ -1,0 +1,2 @@
+a :- not b.
+b :- not a.
