@@ -123,9 +123,7 @@ class Grounder:
                 size = backend.add_atom()
             self.control.solve()
         step = output.read()
-        if (
-            self._is_solving and self.control.is_conflicting
-        ):  # with no answer set now or ever, clingo writes no more
+        if self._is_solving and self.control.is_conflicting:  # with no answer set now or ever, clingo writes no more
             step = b"asp 1 0 0\n1 0 0 0 0\n0\n"
         # clingo does not report a failed write, and a part of a program must never be judged.
         if not step.endswith(b"\n0\n") and step != b"0\n":
