@@ -14,7 +14,16 @@ from newground.checking.projection import (
 )
 from newground.checking.sides import Predicates, Side
 from newground.checking.wording import result_of
-from newground.equivalence import Budget, Ground, Memory, Proved, Refuted, Unknown, compare
+from newground.equivalence import (
+    Budget,
+    Ground,
+    Memory,
+    Progress,
+    Proved,
+    Refuted,
+    Unknown,
+    compare,
+)
 from newground.errors import Undecided
 from newground.options import Comparison
 from newground.results import Result, Stage
@@ -76,24 +85,51 @@ class Judge:
         projection = projection_of(*sides, comparison)
         grounds = projected(sides, projection.predicates)
         on_stage(Stage("comparing"))
+        verdict, result = self._decide(sides, grounds, names, on_stage)
+        result = replace(result, projection=projection.labels)
+        result = result.with_warnings([*sides[0].warnings, *projection.warnings])
+        return Judgement(result, verdict, sides, names, grounds, projection)
+
+    def _decide(
+        self,
+        sides: tuple[Side, Side],
+        grounds: tuple[Ground, Ground],
+        names: tuple[str, str],
+        on_stage: Callable[[Stage], None],
+    ) -> tuple[Proved | Refuted, Result]:
+        comparison = self.comparison
+        if any(side.theory for side in sides):
+            from newground.checking.theories.judging import judged
+
+            return judged(grounds, comparison, names, on_stage)
         verdict = compare(
             *grounds,
             comparison.relation,
             Budget(engine=comparison.engine),
             optimal=comparison.costs == "optimal",
             memory=self.memory,
-            on_progress=lambda progress: on_stage(
-                Stage(progress.stage, progress.done, progress.total or 0)
-            ),
+            on_progress=_reporter(sides, names, on_stage),
         )
         if isinstance(verdict, Unknown):
             raise Undecided(verdict.reason)
         if self._horizons and self._horizons[1:]:  # answer sets of several horizons were counted
             verdict = replace(verdict, counts=(None, None))
-        result = result_of(verdict, grounds, comparison, names)
-        result = replace(result, projection=projection.labels)
-        result = result.with_warnings([*sides[0].warnings, *projection.warnings])
-        return Judgement(result, verdict, sides, names, grounds, projection)
+        return verdict, result_of(verdict, grounds, comparison, names)
+
+
+def _reporter(
+    sides: tuple[Side, Side], names: tuple[str, str], on_stage: Callable[[Stage], None]
+) -> Callable[[Progress], None]:
+    stages = None
+
+    def report(progress: Progress) -> None:
+        from newground.checking.unproved import Stages  # most checks end with no progress
+
+        nonlocal stages
+        stages = stages or Stages((sides[0].program, sides[1].program), names)
+        on_stage(stages.of(progress))
+
+    return report
 
 
 def projected(sides: tuple[Side, Side], predicates: Predicates | None) -> tuple[Ground, Ground]:
