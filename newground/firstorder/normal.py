@@ -239,8 +239,10 @@ def key(rule: Rule) -> str:
 def missing_from(other: Iterable[Rule], rules: Iterable[Rule]) -> list[Rule]:
     """The rules that do not cancel against the other side."""
     other = list(other)
-    exact = {(rule.head, rule.body) for rule in other}
-    rest = [rule for rule in rules if (rule.head, rule.body) not in exact]
+    exact = {(rule.head, frozenset(rule.body)) for rule in other}
+    rest = [rule for rule in rules if (rule.head, frozenset(rule.body)) not in exact]
+    if not rest:
+        return []
     heads = {frozenset(derived_predicates(rule)) for rule in rest}
     keys = {key(rule) for rule in other if frozenset(derived_predicates(rule)) in heads}
     return [rule for rule in rest if key(rule) not in keys]

@@ -151,6 +151,8 @@ class Proof:
 
     def _first_failure(self, task: _Task, effort: Effort, go_on: bool = False) -> Obligation | None:
         for obligation in list(task.open):
+            if time.monotonic() > self._prover.deadline:
+                break
             try:
                 needed = self._discharge(task, obligation, effort)
             except Unsupported as construct:

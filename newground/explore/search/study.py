@@ -249,7 +249,7 @@ class Study:
                 raise NewgroundError(f"--project: neither program has the predicate {signature}")
         return left, left
 
-    @property
+    @cached_property
     def _is_as_shown(self) -> bool:
         return compares_as_shown(*self._given, self.problem.comparison)
 
