@@ -2,8 +2,7 @@ import pytest
 
 from newground.execute.jobs import Session
 from newground.explore.mutate import Outcome, Score, Status
-from newground.explore.mutate.subjects import Instance
-from newground.explore.mutate.tasks import survey
+from newground.explore.mutate.subjects import Instance, survey
 from newground.options import Comparison
 from newground.reading import read
 

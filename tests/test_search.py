@@ -13,8 +13,8 @@ import pytest
 
 from newground.errors import NewgroundError
 from newground.execute.jobs import Session
-from newground.explore.search.guide import read_guide
 from newground.explore.search.problem import Finding, Problem
+from newground.explore.search.reading import read_guide
 from newground.explore.search.searcher import Searcher
 from newground.options import Comparison
 from newground.reading import read

@@ -10,8 +10,7 @@ from newground.errors import NewgroundError
 from newground.execute.jobs import Failure, Job, Limits
 from newground.execute.pool import Pool
 from newground.explore.mutate.outcomes import Outcome, Status
-from newground.explore.mutate.subjects import Instance, Mutant, Subject, Survey
-from newground.explore.mutate.tasks import survey, tells_apart
+from newground.explore.mutate.subjects import Instance, Mutant, Subject, Survey, survey, tells_apart
 from newground.explore.search.problem import Finding, Problem
 from newground.explore.search.stages import finding_of, prove_or_search
 from newground.solver.parsing import parse

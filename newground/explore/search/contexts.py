@@ -4,7 +4,7 @@ If any program does, then so does one of facts and a single loop of atoms that d
 So every predicate is an input, and has a second input that puts its atoms on the loop.
 """
 
-from newground.explore.search.problem import Instance
+from newground.explore.search.problem import Domain, Instance
 from newground.firstorder.normal import pattern
 from newground.solver.parsing import parse
 from newground.syntax.names import Names
@@ -26,6 +26,14 @@ class Contexts:
         self.sides = join(rules, left), join(rules, right)
         self.inputs = (*self._predicates, *loops)
         self.compared = tuple(map(str, self._predicates))
+
+    def without_loops(self, domain: Domain) -> Domain:
+        """For a user, who knows nothing of the second inputs."""
+        sorts = (
+            sort._replace(places=tuple(p for p in sort.places if p[0] in self._predicates))
+            for sort in domain.sorts
+        )
+        return domain._replace(sorts=tuple(sorts))
 
     def statements(self, instance: Instance) -> list[str]:
         """The program, with `#show` statements if a check would not compare everything."""

@@ -1,7 +1,7 @@
 """The search and the attempts at a proof, as they run in a worker."""
 
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
@@ -14,6 +14,7 @@ from newground.errors import NewgroundError, Undecided
 from newground.execute.checks import Check, perform
 from newground.execute.jobs import Deadline, Session
 from newground.explore.search.domains import Domains
+from newground.explore.search.minimising import Minimiser, values_of
 from newground.explore.search.problem import Finding, Instance, Problem
 from newground.explore.search.space import Bound, Space
 from newground.explore.search.study import Study
@@ -21,7 +22,6 @@ from newground.firstorder.claims import Attempt, Unproved
 from newground.options import Comparison
 from newground.results import Result, Stage
 from newground.solver.parsing import parse
-from newground.solver.symbols import Function, Number, Symbol, SymbolType, parse_term
 from newground.syntax.dependencies import Dependencies
 from newground.syntax.program import Program, Script, join, show_only
 from newground.syntax.rules import External, predicates_in
@@ -37,7 +37,6 @@ _CHEAP_SECONDS = 0.035
 """While a size takes less, the next ones are skipped. Beyond it, a proof is worth its start-up."""
 _GROUNDING_SHARE, _GROUNDING_SECONDS = 1 / 3, 20.0
 """After this, the grounding of a free choice is taken to be endless."""
-_MOST_CONSTANTS_TRIED = 64
 _LISTABLE_ATOMS = 8
 """With more input atoms than this, enumeration only takes time away from the ground proof."""
 
@@ -57,7 +56,6 @@ class Searcher:
         self._assumed = [*study.assumed, *(each.constraint for each in study.learnt)]
         self._space = Space(study.inputs, self._assumed, study.prefix)
         self._finding, self._session, self._ends = Finding(), Session(), inf
-        self._plainest: Instance | None = None
 
     def resume(self, finding: Finding, session: Session) -> None:
         study = self._study
@@ -146,9 +144,9 @@ class Searcher:
             elif (instance := self._first(size)) is not None:
                 return self._minimised(instance, ends)
             took = time.process_time() - start
-            contexts = self._study.contexts
+            contexts, domain = self._study.contexts, self._domains.at(size)
             self._note(
-                covered=self._domains.at(size),
+                covered=contexts.without_loops(domain) if contexts else domain,
                 is_complete=size == last,
                 is_exhaustive=self._domains.is_finite and not (contexts and contexts.has_shows),
             )
@@ -173,21 +171,17 @@ class Searcher:
         return next((x for x in map(self._find, self._bounds(size)) if x is not None), None)
 
     def _minimised(self, instance: Instance, ends: float) -> Finding:
-        """The fewest values, then the fewest facts, and then the values 1, 2, ... if they do."""
         self._ends = ends
         self._limit()
-        instance = self._with_least_constants(self._irreducible(self._keep(instance)))
-        self._keep(instance)
+        minimiser = Minimiser(self._domains, self._find, self._is_counterexample, self._keep)
+        instance = minimiser.irreducible(self._keep(instance))
         self._note(is_irreducible=True)
         self._ends = min(ends, time.monotonic() + _MINIMISING_SECONDS)
         self._limit()
-        for next_bound in (self._fewer_values, self._fewer_facts, self._plain_values):
-            while (bound := next_bound(instance)) and (found := self._find(bound)) is not None:
-                instance = self._irreducible(self._keep(found))
-        self._keep(self._with_least_integers(instance))
+        instance = minimiser.smallest(instance)
         # A real instance may have more values than any size that is searched.
-        is_covered = len(_values(instance)) <= self._domains.max_size + 1 or not self._study.learnt
-        return self._note(is_smallest=is_covered)
+        is_covered = len(values_of(instance)) <= self._domains.max_size + 1
+        return self._note(is_smallest=is_covered or not self._study.learnt)
 
     def _keep(self, instance: Instance) -> Instance:
         contexts = self._study.contexts
@@ -195,59 +189,8 @@ class Searcher:
         self._note(instance=instance, statements=tuple(statements))
         return instance
 
-    def _with_least_constants(self, instance: Instance) -> Instance:
-        for index, (name, value) in enumerate(instance.setting):
-            before, after = instance.setting[:index], instance.setting[index + 1 :]
-            nearer = range(1, min(value, _MOST_CONSTANTS_TRIED))
-            others = (instance._replace(setting=(*before, (name, n), *after)) for n in nearer)
-            instance = next(filter(self._is_counterexample, others), instance)
-        return instance
-
-    def _with_least_integers(self, instance: Instance) -> Instance:
-        """Where the rules need no particular one, as with `size(5)` for `size(4)`."""
-        for value in sorted(_integers(_values(instance))):
-            used = _integers(_values(instance))
-            lower = (x for x in range(1, min(value, self._domains.max_size + 1)) if x not in used)
-            others = (_with(instance, value, x) for x in lower)
-            instance = next(filter(self._is_counterexample, others), instance)
-        return instance
-
     def _is_counterexample(self, instance: Instance) -> bool:
         return self._space.admits(instance) and self._differ_on(instance)
-
-    def _within(self, instance: Instance, values: int, facts: int | None) -> Bound:
-        """Integers may take the place of other terms, if that saves values or facts."""
-        size = min(values, self._domains.max_size)
-        return Bound(self._domains.at(size, instance.setting), instance.setting, values, facts)
-
-    def _fewer_values(self, instance: Instance) -> Bound | None:
-        values = len(_values(instance)) - 1
-        return self._within(instance, values, None) if values > 0 else None
-
-    def _fewer_facts(self, instance: Instance) -> Bound | None:
-        facts = len(instance.facts) - 1
-        return self._within(instance, len(_values(instance)), facts) if facts > 0 else None
-
-    def _plain_values(self, instance: Instance) -> Bound | None:
-        values = set(map(str, _values(instance)))
-        is_plain = values == {str(number) for number in range(1, len(values) + 1)}
-        if is_plain or len(values) > self._domains.max_size or instance == self._plainest:
-            return None
-        self._plainest = instance  # derived facts can keep other values in it
-        return Bound(
-            self._domains.plain(len(values)), instance.setting, len(values), len(instance.facts)
-        )
-
-    def _irreducible(self, instance: Instance) -> Instance:
-        """Dropping some facts can make others needless, so this goes round until none goes."""
-        before = None
-        while instance != before:
-            before = instance
-            for dropped in _groups(before):
-                rest = instance._replace(facts=tuple(f for f in instance.facts if f not in dropped))
-                if rest != instance and self._is_counterexample(rest):
-                    instance = self._keep(rest)
-        return instance
 
     def _find(self, bound: Bound) -> Instance | None:
         """A valid instance on which an ordinary check finds a difference, if there is one."""
@@ -323,41 +266,3 @@ def _externals_depend_on_inputs(study: Study) -> bool:
     """Grounding decides which atoms are external, so a chosen input is not like a fact there."""
     externals = predicates_in(r.head for r in study.rules if isinstance(r.head, External))
     return bool(externals and externals & Dependencies(study.rules).above(study.inputs))
-
-
-def _values(instance: Instance) -> set[Symbol]:
-    return {value for fact in instance.facts for value in parse_term(fact).arguments}
-
-
-def _integers(symbols: Iterable[Symbol]) -> set[int]:
-    """At any depth."""
-    found = set()
-    for symbol in symbols:
-        if symbol.type == SymbolType.Number:
-            found.add(symbol.number)
-        elif symbol.type == SymbolType.Function:
-            found |= _integers(symbol.arguments)
-    return found
-
-
-def _with(instance: Instance, old: int, new: int) -> Instance:
-    def replaced(symbol: Symbol) -> Symbol:
-        if symbol.type == SymbolType.Function:
-            return Function(symbol.name, list(map(replaced, symbol.arguments)), symbol.positive)
-        return Number(new) if symbol == Number(old) else symbol
-
-    return instance._replace(facts=tuple(str(replaced(parse_term(x))) for x in instance.facts))
-
-
-def _groups(instance: Instance) -> Iterator[set[str]]:
-    """Facts to drop together: long runs, then all that have one value, then each alone."""
-    facts = instance.facts[::-1]
-    length = len(facts) // 2
-    while length > 4:
-        yield from (set(facts[start : start + length]) for start in range(0, len(facts), length))
-        length //= 2
-    arguments = {fact: parse_term(fact).arguments for fact in facts}
-    for value in sorted(_values(instance), reverse=True):
-        if len(group := {fact for fact in facts if value in arguments[fact]}) > 1:
-            yield group
-    yield from ({fact} for fact in facts)
