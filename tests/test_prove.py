@@ -157,6 +157,7 @@ def test_equal_calls_may_reach_different_scripts():
         ("q(X) :- not p(X).", {}, "unsafe"),
         ("q(X) :- p(X). r(Y) :- p(n+1).", {}, "unsafe"),
         ("q(X) :- p(X).", {"steps": "3"}, "incremental"),
+        ("q(X) :- p(X).", {"theory": "dl"}, "--theory"),
         ("#include <incmode>. q(X) :- p(X).", {}, "incremental"),
         ("#program step(t). q(X) :- p(X).", {}, "would not be grounded"),
         ("#theory t { d {}; &a/0 : d, any }. q(X) :- p(X), &a {}.", {}, "theory atoms"),
@@ -170,6 +171,11 @@ def test_refused(left, options, cause):
     result = newground.prove(left, "q(X) :- p(X).", **options)
     assert result.verdict == "error"
     assert cause in result.message
+
+
+def test_a_misspelt_constant_is_named():
+    result = newground.prove("#const k=1. p(k).", "p(1).", constants={"kk": 2})
+    assert result.warnings == ["-c kk=2: neither program uses the constant kk"]
 
 
 def test_learnt_assumptions_can_be_given_back():

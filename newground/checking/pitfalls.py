@@ -102,7 +102,7 @@ def require_values(program: Program, but: str | None = None) -> None:
 def assessed(judgement: Judgement, pair: Pair, comparison: Comparison) -> Result:
     """The result, with what a reader needs in order to tell what it is worth."""
     result, (left, right) = judgement.result, judgement.sides
-    warnings = [*right.warnings, *_idle_constants(left.program, right.program, comparison)]
+    warnings = [*right.warnings, *idle_constants(left.program, right.program, comparison)]
     if (
         pair.left.is_empty
         and not pair.left.files[1:]
@@ -156,7 +156,7 @@ def without_input(result: Result) -> Result:
     return replace(result, verdict="error", message=message)
 
 
-def _idle_constants(left: Program, right: Program, comparison: Comparison) -> Iterator[str]:
+def idle_constants(left: Program, right: Program, comparison: Comparison) -> Iterator[str]:
     """A misspelt name would check the default instead."""
     for text in comparison.constants:
         constant = parse_constant(text).value

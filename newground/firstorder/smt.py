@@ -63,7 +63,11 @@ class Prover:
             }
         )
         solver.from_string(self._vocabulary.script([*formulas, *switched]))
-        if solver.check(*(z3.Bool(s.strip("|"), self._context) for s in switches)) != z3.unsat:
+        try:
+            answer = solver.check(*(z3.Bool(each.strip("|"), self._context) for each in switches))
+        except z3.Z3Exception:  # as when it runs out of memory
+            answer, self._last = z3.unknown, None
+        if answer != z3.unsat:
             return None
         return sorted(int(each.decl().name().split()[1]) for each in solver.unsat_core())
 

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 
-from newground.checking.pitfalls import require_values
+from newground.checking.pitfalls import idle_constants, require_values
 from newground.checking.projection import (
     SHOWN_TERMS,
     compares_as_shown,
@@ -43,6 +43,7 @@ _INCREMENTAL = (
     "incremental programs, which cannot be compared on all instances; "
     "name the steps with --part instead, or use `newground check`"
 )
+_THEORIES = "theory atoms cannot be compared on all instances; use `newground check`"
 _LONGEST_TABLE = 1000
 _SOURCES = {"subset": (RIGHT,), "superset": (LEFT,)}
 
@@ -55,13 +56,17 @@ class Study:
         if problem.comparison.steps or problem.comparison.horizon:
             raise NewgroundError(f"--steps and --horizon are for {_INCREMENTAL}")
         self.comparison = replace(problem.comparison, constants=(), parts=())
+        if problem.comparison.theory:
+            raise NewgroundError(f"--theory: {_THEORIES}")
         left, right = (self._prepared(side) for side in (problem.left, problem.right))
         self._tables = self._long_tables(left, right)
         left, right = (self._taken_apart(side) for side in (left, right))
         self._given = left, with_left_shows(left, right, self.comparison)
         self.written = tuple(map(_written_out, self._given))
         self._mentioned = left.mentioned | right.mentioned | self.tabled
-        self.warnings: list[str] = []
+        self.warnings = list(idle_constants(problem.left, problem.right, problem.comparison))
+        if problem.left.is_empty:
+            self.warnings.append(f"{left.name}: this has no statement, so little is compared")
         self.contexts = Contexts(*self._given) if problem.strong else None
         self.sides = left, right
         """What the search compares on each instance."""
@@ -87,10 +92,7 @@ class Study:
         program = with_constants(program, given.constants)
         for rule in program.written_rules:
             if any(isinstance(node, Theory) for node in (rule.head, *rule.body)):
-                raise NewgroundError(
-                    f"{rule.place}: theory atoms cannot be compared on all instances; "
-                    "use `newground check`"
-                )
+                raise NewgroundError(f"{rule.place}: {_THEORIES}")
         instances_of(given.parts, program)
         return inline_parts(program, given.parts)
 
