@@ -78,6 +78,12 @@ def test_proved(left, right):
         ("#const k=2. q(X) :- p(X), X > k.", "#const k=3. q(X) :- p(X), X > k.", {}),
         ("q(X) :- p(X), X < most.", "q(X) :- p(X), X <= most, X != most, X != -7.", {}),
         ("n(X) :- e(X). q(X) :- n(X).", "n(X) :- e(X). q(X) :- e(X).", {"inputs": "e/1,n/1"}),
+        # gringo confuses the two local variables if they have one name.
+        (
+            "{ q(X) : d(X) } :- #count{ X : r(X) } > 0.",
+            "{ q(X) : d(X) } :- #count{ Y : r(Y) } > 0.",
+            {},
+        ),
         ("{ a } :- p(X). #edge (X,X) : a, p(X).", "{ a } :- p(X).", {}),
     ],
 )

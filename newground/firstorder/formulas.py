@@ -9,7 +9,7 @@ from itertools import count, pairwise
 
 from newground.firstorder.binding import Conjunction, flattened, solve, triggers
 from newground.firstorder.claims import Unsupported
-from newground.firstorder.normal import NOT_NOT, comparisons_in, head_atom, pattern
+from newground.firstorder.normal import NOT_NOT, captures, comparisons_in, head_atom, pattern
 from newground.firstorder.tuples import tuple_sets
 from newground.firstorder.vocabulary import (
     Bindings,
@@ -135,6 +135,8 @@ class Translator:
 
     def _derivation(self, rule: Rule) -> tuple[Literal, list[BodyLiteral]]:
         """A plain head and its body. A choice is a rule that needs its head there."""
+        if captures(rule):
+            raise Unsupported("a local variable in both a choice and its body; rename one of them")
         if (head := head_atom(rule)) is None:
             raise Unsupported("this kind of head")
         plain, *equations = flattened([head], self._name).literals

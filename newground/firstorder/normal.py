@@ -83,7 +83,7 @@ def _with_simple_head(rule: Rule, costs: bool) -> Iterator[Rule]:
             yield rule.derive(None, (*rule.body, complement))
         case Comparison() as comparison if is_plain(comparison):
             yield rule.derive(None, (*rule.body, negate(comparison)))
-        case Aggregate() as head if _has_plain_tuples(head):
+        case Aggregate() as head if _has_plain_tuples(head) and not captures(rule):
             yield from _choices(rule, head)
         case Directive(_, (weight, priority, *rest)) as head if head.is_weak_constraint:
             if costs:
@@ -102,6 +102,15 @@ def _with_simple_head(rule: Rule, costs: bool) -> Iterator[Rule]:
 def _has_plain_tuples(head: Aggregate) -> bool:
     is_count = head.function in ("", "#count")
     return all(is_plain(e.terms) and (is_count or e.terms) for e in head.elements)
+
+
+def captures(rule: Rule) -> bool:
+    """gringo moves the condition of `{ p(X) : d(X) }` into the body, and a local X there is hit."""
+    head = rule.head
+    if not isinstance(head, Aggregate) or head.guards or len(head.elements) != 1:
+        return False
+    local = set(variables(rule.body)).difference(global_variables(rule.body))
+    return not local.isdisjoint(variables(head))
 
 
 def as_integer(term: Term) -> Term:

@@ -19,6 +19,7 @@ from newground.explore.search.problem import Finding, Instance, Problem
 from newground.explore.search.space import Bound, Space
 from newground.explore.search.study import Study
 from newground.firstorder.claims import Attempt, Unproved
+from newground.firstorder.normal import captures
 from newground.options import Comparison
 from newground.results import Result, Stage
 from newground.solver.parsing import parse
@@ -67,7 +68,7 @@ class Searcher:
             compared=study.labels,
             warnings=tuple(study.warnings),
             learnt=tuple(map(str, study.learnt)),
-            needs_facts=finding.needs_facts or _externals_depend_on_inputs(study),
+            needs_facts=finding.needs_facts or _depends_on_grounding(study),
             failure=None,
         )
 
@@ -262,7 +263,9 @@ class Searcher:
         return result
 
 
-def _externals_depend_on_inputs(study: Study) -> bool:
-    """Grounding decides which atoms are external, so a chosen input is not like a fact there."""
+def _depends_on_grounding(study: Study) -> bool:
+    """Whether a chosen input is not like a fact: grounding decides which atoms are external."""
+    if any(map(captures, study.rules)):
+        return True
     externals = predicates_in(r.head for r in study.rules if isinstance(r.head, External))
     return bool(externals and externals & Dependencies(study.rules).above(study.inputs))
