@@ -78,6 +78,12 @@ def test_proved(left, right):
         ("#const k=2. q(X) :- p(X), X > k.", "#const k=3. q(X) :- p(X), X > k.", {}),
         ("q(X) :- p(X), X < most.", "q(X) :- p(X), X <= most, X != most, X != -7.", {}),
         ("n(X) :- e(X). q(X) :- n(X).", "n(X) :- e(X). q(X) :- e(X).", {"inputs": "e/1,n/1"}),
+        # gringo confuses the two local variables if they have one name.
+        (
+            "{ q(X) : d(X) } :- #count{ X : r(X) } > 0.",
+            "{ q(X) : d(X) } :- #count{ Y : r(Y) } > 0.",
+            {},
+        ),
         ("{ a } :- p(X). #edge (X,X) : a, p(X).", "{ a } :- p(X).", {}),
     ],
 )
@@ -157,6 +163,7 @@ def test_equal_calls_may_reach_different_scripts():
         ("q(X) :- not p(X).", {}, "unsafe"),
         ("q(X) :- p(X). r(Y) :- p(n+1).", {}, "unsafe"),
         ("q(X) :- p(X).", {"steps": "3"}, "incremental"),
+        ("q(X) :- p(X).", {"theory": "dl"}, "--theory"),
         ("#include <incmode>. q(X) :- p(X).", {}, "incremental"),
         ("#program step(t). q(X) :- p(X).", {}, "would not be grounded"),
         ("#theory t { d {}; &a/0 : d, any }. q(X) :- p(X), &a {}.", {}, "theory atoms"),
@@ -170,6 +177,11 @@ def test_refused(left, options, cause):
     result = newground.prove(left, "q(X) :- p(X).", **options)
     assert result.verdict == "error"
     assert cause in result.message
+
+
+def test_a_misspelt_constant_is_named():
+    result = newground.prove("#const k=1. p(k).", "p(1).", constants={"kk": 2})
+    assert result.warnings == ["-c kk=2: neither program uses the constant kk"]
 
 
 def test_learnt_assumptions_can_be_given_back():
