@@ -27,8 +27,11 @@ def test_engines_agree_with_the_definition(first):
         expected = {"left": best_costs(left, visible), "right": best_costs(right, visible)}
         verdict = "equivalent" if expected["left"] == expected["right"] else "different"
         shows = "".join(f"#show {name}/0." for name in visible)
+        shows += "".join(f"#defined {name}/0." for name in "abcdeuvwxyz")
         options = {"externals": "declared", "explain": False}
-        results = [newground.check(left, right, shows, engine=e, **options) for e in ENGINES]
+        results = [
+            newground.check(left + shows, right + shows, engine=e, **options) for e in ENGINES
+        ]
         verdicts.append(verdict)
         for engine, result in zip(ENGINES, results, strict=True):
             assert (result.verdict, result.engine) == (verdict, engine), (seed, result.message)

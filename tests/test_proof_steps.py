@@ -20,7 +20,7 @@ from newground.solver.solving import Task
 
 PAIRS = int(os.environ.get("NEWGROUND_RANDOM_PAIRS", "500"))
 CHUNK = 250
-FORCED = Budget(engine="prove", small_program=0, first_goals=2, wide_sum=1, plain_searches=0)
+FORCED = Budget(engine="prove", small_program=0, first_goals=2, wide_sum=1, sample_conflicts=0)
 
 
 def listed_costs(text, visible):
@@ -79,7 +79,7 @@ def check(kind, seed, templates):
             if isinstance(outcome, Witness):
                 atoms = outcome.visible | (grounds[0].facts & grounds[1].facts)
                 assert frozenset(map(bytes.decode, atoms)) in lost, seed
-    verdict = compare(*grounds, budget=replace(FORCED, plain_searches=seed % 2))
+    verdict = compare(*grounds, budget=replace(FORCED, sample_conflicts=seed % 8))
     assert isinstance(verdict, Proved if tables[0] == tables[1] else Refuted), seed
     if isinstance(verdict, Proved):
         assert verdict.is_satisfiable == bool(tables[0]), seed

@@ -17,10 +17,13 @@ class Budget:
 
     tiny_bytes: int = 4096
     """Programs up to this size with few atoms are listed at once: a thread would cost more."""
-    head_start: float = 0.06
+    head_start: float = 0.03
     """Seconds that enumeration runs alone. Most small checks end within them."""
     head_start_per_byte: float = 3e-8
     """About what clasp needs to load the left side and to find that it has few answer sets."""
+    edit_bytes: int = 30_000
+    edit_ratio: float = 1.5
+    """Larger programs of similar size are taken for an edit, and their proof starts at once."""
     solo: float = 0.3
     solo_per_byte: float = 2e-6
     """Seconds for which the local stages of the proof run alone. They rarely need as long."""
@@ -89,12 +92,14 @@ class Budget:
     cone_atoms: int = 200
     """How far below an atom its relatives are looked for."""
 
-    plain_searches: int = 4
-    """The effort for just any answer set, as a multiple of that for one batch of obligations."""
+    sample_conflicts: int = 600
+    """For each turn of the search for just any answer set. With 0, there is no such search."""
     postponed: int = 8
     """Hard obligations in one round. Then the limit of conflicts doubles."""
     doubts: int = 3
     """How often in a row cut points or strategies are changed without a counterexample."""
+    doubt_penalty: int = 2
+    """Once it is stuck too, an attempt gets so much less time for each such change."""
 
     report_seconds: float = 0.2
     reported_rules: int = 20

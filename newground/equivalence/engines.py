@@ -98,29 +98,27 @@ def _auto(
     right: Ground,
     budget: Budget,
 ) -> Verdict:
-    size = len(left.ground.statements) + len(right.statements)
-    first = None
-    if left.is_complete or left.latest is None:
-        first = race.start(enumeration)
-        head_start = budget.head_start + budget.head_start_per_byte * size
-        if verdict := race.wait(head_start):
-            return verdict
-        # With few answer sets on the left, only the right side's search is left to wait for.
-        if left.is_complete and (verdict := race.wait(head_start)):
-            return verdict
-    proving = race.start(proof)
+    smaller, larger = sorted(len(side.statements) for side in (left.ground, right))
+    head_start = budget.head_start + budget.head_start_per_byte * (smaller + larger)
+    is_edit = budget.edit_bytes < larger < budget.edit_ratio * smaller
+    first = race.start(enumeration) if left.is_complete or left.latest is None else None
+    proving = race.start(proof) if is_edit and not left.is_complete else None
+    if first and (verdict := race.wait(head_start)):
+        return race.last(verdict)
+    # With few answer sets on the left, only the right side's search is left to wait for.
+    if left.is_complete and not proving and (verdict := race.wait(2 * head_start)):
+        return verdict
+    proving = proving or race.start(proof)
     if first is None or not left.is_complete:
         if first:
             first.stop()
-        verdict = race.wait(budget.solo + budget.solo_per_byte * size, until_stage=SEARCHING)
+        verdict = race.wait(budget.solo + budget.solo_per_byte * (smaller + larger), SEARCHING)
         if verdict is OUT_OF_TIME or (verdict and not isinstance(verdict, Unknown)):
             return verdict
         race.join(first)
         race.start(enumeration)
     proving.share()
-    while isinstance(last := race.result(), Unknown) and last is not OUT_OF_TIME:
-        pass  # the proof has given up, and enumeration never does
-    return last
+    return race.last(race.result())
 
 
 class _Race:
@@ -131,6 +129,7 @@ class _Race:
         self._on_progress = on_progress
         self._events: SimpleQueue[Verdict | Progress | BaseException | None] = SimpleQueue()
         self._threads: dict[Task, threading.Thread] = {}
+        self._stage = ""
         self.report = self._events.put
         self.wake = partial(self._events.put, None)
 
@@ -157,6 +156,8 @@ class _Race:
         """None after so long; at that stage; or with no stage, when an engine asks for it."""
         end = min(time.perf_counter() + seconds, self._deadline)
         while (rest := end - time.perf_counter()) > 0:
+            if until_stage and until_stage == self._stage:
+                return None
             try:
                 event = self._events.get(timeout=None if rest == inf else rest)
             except Empty:
@@ -165,8 +166,7 @@ class _Race:
                 raise event
             if isinstance(event, Progress):
                 self._on_progress(event)
-                if event.stage == until_stage:
-                    return None
+                self._stage = event.stage
             elif event is not None or until_stage is None:
                 return event
         return OUT_OF_TIME if end == self._deadline else None
@@ -175,6 +175,14 @@ class _Race:
         while (verdict := self.wait(inf)) is None:
             pass
         return verdict
+
+    def last(self, verdict: Verdict) -> Verdict:
+        """Where the proof has given up, wait for enumeration, which never does."""
+        return (
+            self.result()
+            if isinstance(verdict, Unknown) and verdict is not OUT_OF_TIME
+            else verdict
+        )
 
     def join(self, task: Task | None) -> None:
         if task:

@@ -8,6 +8,7 @@ from array import array
 from collections import defaultdict
 from collections.abc import Callable, Generator, Iterator
 from contextlib import ExitStack, closing
+from dataclasses import replace
 from itertools import count
 
 from newground.equivalence.budget import Budget
@@ -183,7 +184,7 @@ def enumerate_both(
     first, second = (len(side.seen) if side.is_complete else None for side in (left, right))
     if suspect is None:
         return Proved("enumerate", (first, second), bool(second))
-    return confirm("enumerate", suspect, left.ground, right_ground, (first, second))
+    return replace(confirm("enumerate", suspect, left.ground, right_ground), counts=(first, second))
 
 
 def _difference(directions: list[tuple[Listing, Listing]]) -> bytes | None:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from newground.equivalence.ground import Cost, Ground, Oracle, Visible, is_cheaper
 from newground.errors import NewgroundError
+from newground.solver.solving import Task
 
 SEARCHING = "whole program"
 """The last stage of the proof, which may never end."""
@@ -48,16 +49,22 @@ class Unknown:
 Verdict = Proved | Refuted | Unknown
 
 
-def confirm(
-    engine: str, visible: Visible, left: Ground, right: Ground, counts: Counts = (None, None)
-) -> Refuted:
-    """Put a suspected difference to solvers that the engines never saw."""
-    first, second = (Oracle(side).ask(visible) for side in (left, right))
+def difference(
+    engine: str, visible: Visible, left: Ground, right: Ground, task: Task | None = None
+) -> Refuted | None:
+    """Put a projected answer set to solvers that the engines never saw."""
+    first, second = (Oracle(side, task).ask(visible) for side in (left, right))
     if (first is None) != (second is None):
-        return Refuted(engine, visible, int(first is None), None, (left, right), counts)
+        return Refuted(engine, visible, int(first is None), None, (left, right))
     if first and second and first[0] != second[0]:
         owner = int(is_cheaper(second[0], first[0]))
-        return Refuted(engine, visible, owner, (first[0], second[0]), (left, right), counts)
+        return Refuted(engine, visible, owner, (first[0], second[0]), (left, right))
+    return None
+
+
+def confirm(engine: str, visible: Visible, left: Ground, right: Ground) -> Refuted:
+    if refuted := difference(engine, visible, left, right):
+        return refuted
     raise NewgroundError(
         "a suspected difference was not confirmed, which is a fault in newground or in clingo; "
         "try the other --engine"

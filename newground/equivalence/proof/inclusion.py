@@ -5,7 +5,6 @@ This is the cascade: obligations, windows, sums, and for what is left, the whole
 
 from collections import defaultdict, deque
 from collections.abc import Generator, Iterable, Iterator
-from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple, TypeVar, cast
@@ -70,6 +69,8 @@ class Inclusion:
         self._learnt: dict[tuple[int, frozenset[int]], Valuation] = {}
         self.stage, self.done, self.total = "windows", 0, 0
         self.has_answer_set = False
+        self.is_in_doubt = False
+        """Whether the windows have left an obligation open."""
         self._has_hard_goals = not budget.small_program
 
     def run(self) -> Generator[None, None, Outcome]:
@@ -93,7 +94,7 @@ class Inclusion:
             yield from self._in_windows()
         if not self._pending:
             return None
-        self.stage = SEARCHING
+        self.stage, self.is_in_doubt = SEARCHING, True
         yield
         return (yield from self._in_whole_program())
 
@@ -128,6 +129,7 @@ class Inclusion:
                     yield
             except StopIteration as end:
                 left = set(end.value.goals)
+                self.is_in_doubt |= bool(left)
                 self._has_hard_goals |= end.value.are_hard
             self._pending[shape] = [each for each in own if each.literals in left]
             self.done = done + len(own) - len(self._pending[shape])
@@ -157,14 +159,6 @@ class Inclusion:
         read = [*self._miter.shared, *self._source.cost_atoms]
         size, conflicts = budget.first_goals, budget.window_conflicts
         while queue:
-            yield
-            # An answer set of any kind is often a witness, and far easier to find.
-            with suppress(GaveUp):
-                if not self.has_answer_set and budget.plain_searches:
-                    if (model := whole.solve((), read, budget.plain_searches * conflicts)) is None:
-                        return None
-                    if isinstance(outcome := self._check_candidate(model, []), Witness):
-                        return outcome
             postponed: list[Obligation] = []
             while queue and len(postponed) < budget.postponed:
                 yield
@@ -217,7 +211,7 @@ class Inclusion:
         return window
 
     def _check_candidate(self, model: set[int], failing: list[Obligation]) -> Outcome:
-        """Put an answer set to the target. If that has it too, learn why the proof did not see it."""
+        """Put an answer set to the target. If that has it too, learn why the proof missed it."""
         self.has_answer_set = True
         miter, layers = self._miter, self._obligations.layers
         cost = cost_of(self._source.objective, model)
@@ -235,7 +229,7 @@ class Inclusion:
         if (theirs := answer_set(miter.visible)) is None:
             return Witness(frozenset(s for atom, s in miter.visible.items() if atom in model))
         differing = {label for a, label in miter.cuts.items() if (a in model) != (a in theirs)}
-        if failing and differing and (theirs := answer_set([*miter.visible, *miter.cuts])) is None:
+        if differing and (theirs := answer_set([*miter.visible, *miter.cuts])) is None:
             return WrongCuts(frozenset(differing & self._blamed(failing) or differing))
         for group in dict.fromkeys(self._group_of[each.condition] for each in failing):
             self._learn(group, theirs)

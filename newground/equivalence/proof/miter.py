@@ -94,9 +94,10 @@ class Side:
             head, body = rule
             if head not in table and is_untouched(body):
                 rules[rule] = None
-            elif head not in dropped and abs(head) != TRUE:
-                if (other := renamed(body, new)) is not None:
-                    rules[new(head), other] = None
+            elif head in dropped or abs(head) == TRUE:
+                continue
+            elif (other := renamed(body, new)) is not None:
+                rules[new(head), other] = None
         self.own = rules
         self.objective = {p: [(new(x), w) for x, w in own] for p, own in self.objective.items()}
         self.names.update(
@@ -128,14 +129,7 @@ class Miter:
         if [side for side in self.sides if self._shift(side)] or guessing:
             self._cancel()
             self._hash()
-        while pairs := pairing.pair(
-            self.private(0),
-            self.private(1),
-            self.sides[0].names,
-            self.sides[1].names,
-            demoted,
-            budget,
-        ):
+        while pairs := self._pair(demoted):
             self.cuts.update(pairs.values())
             self.shared.update(self.cuts)
             self.sides[1].rename({atom: theirs for atom, (theirs, _) in pairs.items()})
@@ -196,6 +190,15 @@ class Miter:
             side.own = {rule: None for rule in side.own if rule not in common}
         self._task.pace()
 
+    def _pair(self, demoted: Container[Label]) -> pairing.Pairs:
+        left, right = self.sides
+        if not (first := self.private(0)) or not (second := self.private(1)):
+            return {}
+        constraints = (body for head, body in chain(left.own, right.own) if not head)
+        return pairing.pair(
+            first, second, left.names, right.names, constraints, demoted, self._budget
+        )
+
     def _has_private_guess(self, side: Side) -> bool:
         return any(head < 0 and -head not in self.shared for head, _ in side.own)
 
@@ -222,7 +225,7 @@ class Miter:
         side.own = units.folded(side.own, known, _loops(chain(self.common, side.own)))
 
     def _shift(self, side: Side) -> bool:
-        """With no head cycle, `a ; b.` is `a :- not b.  b :- not a.`, so one can define the other."""
+        """With no head cycle, `a ; b.` is `a :- not b.  b :- not a.`"""
         rules = [(head, body) for head, body in side.own if isinstance(body, Disjunct)]
         loops = _loops(chain(self.common, side.own)) if rules else {}
         for head, body in rules:
@@ -273,7 +276,7 @@ class Miter:
         return {atom: x for atom, x in table.items() if atom > TRUE}, dropped
 
     def _unfold(self) -> None:
-        """Replace a helper in a body by its own bodies, where the other side has just those rules."""
+        """Replace a helper in a body by its bodies, where the other side has just those rules."""
         for index, side in enumerate(self.sides):
             other = self.sides[1 - index]
             helpers = {

@@ -4,11 +4,11 @@ Structural hashing finds renamed helpers. It cannot get into a guess or a recurs
 """
 
 from collections import defaultdict
-from collections.abc import Container, Iterator, Mapping
+from collections.abc import Container, Iterable, Iterator, Mapping
 from itertools import permutations
 
 from newground.equivalence.budget import Budget
-from newground.equivalence.proof.rules import Index, Sum, atoms_read
+from newground.equivalence.proof.rules import Body, Index, Sum, atoms_read
 from newground.syntax.graphs import components
 
 Predicate = tuple[bytes, int]
@@ -31,12 +31,11 @@ def pair(
     right: Index,
     left_names: Mapping[int, bytes],
     right_names: Mapping[int, bytes],
+    constraints: Iterable[Body],
     demoted: Container[Label],
     budget: Budget,
 ) -> Pairs:
     """`left` and `right` are the rules for the private atoms."""
-    if not left or not right:
-        return {}
     theirs = _tangled(left, left_names)
     for name, atoms in _tangled(right, right_names).items() if theirs else ():
         if (label := ("arguments", name)) not in demoted:
@@ -47,7 +46,7 @@ def pair(
             )
             if best := max(choices, key=len, default=None):
                 return {atom: (other, label) for atom, other in best.items()}
-    return {} if _BY_SHAPE in demoted else _by_shape(left, right, budget.colour_rounds)
+    return {} if _BY_SHAPE in demoted else _by_shape(left, right, constraints, budget.colour_rounds)
 
 
 _Atoms = dict[tuple[bytes, ...], int]
@@ -85,18 +84,22 @@ def _by_arguments(ours: _Atoms, theirs: _Atoms, are_namesakes: bool) -> Iterator
             yield pairs
 
 
-def _by_shape(left: Index, right: Index, rounds: int) -> Pairs:
+def _by_shape(left: Index, right: Index, constraints: Iterable[Body], rounds: int) -> Pairs:
     """Pair the atoms of cycles that colour refinement cannot tell apart."""
     if not (first := _on_cycles(left)) or not (second := _on_cycles(right)):
         return {}
     rules = first | second
+    # A private guess has the colour of the shared atom that it needs: `:- guess, not atom.`
     colours = dict.fromkeys([*left, *right], 0)
+    for body in constraints:
+        if len(body) == 2 and body[1] in colours and body[0] < 0 and -body[0] not in colours:
+            colours[body[1]] = 0 if body[1] in rules else -body[0]
     distinct = 0
     for _ in range(rounds):
         around: dict[int, set[tuple[int, int]]] = defaultdict(set)
         for atom, own in rules.items():
             for head, body in own:
-                literals = sorted((x > 0, colours.get(abs(x), x)) for x in body)
+                literals = sorted((x > 0, colours.get(abs(x), abs(x))) for x in body)
                 bound = body.bound if isinstance(body, Sum) else 0
                 colour = hash((head > 0, colours[atom], bound, *literals))
                 around[atom].add((0, colour))

@@ -3,10 +3,10 @@
 import gc
 import time
 from collections.abc import Callable, Generator, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from itertools import islice
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from newground.equivalence.budget import Budget
 from newground.equivalence.ground import Ground
@@ -19,12 +19,14 @@ from newground.equivalence.verdicts import (
     SEARCHING,
     Progress,
     Proved,
+    Refuted,
     Unknown,
     Unproved,
     Verdict,
     confirm,
+    difference,
 )
-from newground.solver.solving import Overflow, Task
+from newground.solver.solving import GaveUp, Overflow, Task
 from newground.syntax import aspif
 from newground.syntax.aspif import GroundRule
 
@@ -59,35 +61,37 @@ def prove(
         search = _Search(left, right, budget, templates, on_progress, task)
         has_costs = is_subset and bool(left.objective or right.objective)
         same_cost = has_costs and search.are_costs_visible()
-        witness = search.run([1] if is_subset else [0, 1], same_cost)
-        if witness is None and has_costs and not same_cost:
+        found = search.run([1] if is_subset else [0, 1], same_cost)
+        if found is None and has_costs and not same_cost:
             # It is left to show that the left side has none of these answer sets for less.
             both = _intersection(right, left)
-            witness = _Search(both, right, budget, templates, lambda _: None, task).run([0], False)
+            second = _Search(both, right, budget, templates, lambda _: None, task)
+            if found := second.run([0], False):
+                found = confirm("prove", found.visible, left, right)
     except Overflow:
         return Unknown(
             "the proof exceeds clasp's range with sums beyond 32 bits; use --engine enumerate"
         )
-    if witness is None:
-        return Proved("prove", is_satisfiable=search.has_answer_set or None)
-    visible = witness.visible | (left.facts & right.facts)
-    if has_costs and not same_cost and search.is_included[1]:
-        visible |= right.facts
-    return confirm("prove", visible, left, right)
+    return found or Proved("prove", is_satisfiable=search.has_answer_set or None)
 
 
 class _Plan(NamedTuple):
     source: int
     demoted: frozenset[Label] = frozenset()
     is_minimal: bool = False
+    is_sample: bool = False
+
+
+_Ending = Outcome | Refuted
+_GOES_ON: Any = object()
 
 
 @dataclass
 class _Attempt:
     doubts: int
     """How many times on the way here a plan was changed on a mere suspicion."""
-    spent: float
-    steps: Generator[None, None, Outcome] | None = None
+    spent: float = 0.0
+    steps: Generator[None, None, _Ending] | None = None
     inclusion: Inclusion | None = None
     has_alternatives: bool = False
 
@@ -127,39 +131,65 @@ class _Search:
                 return False
         return True
 
-    def run(self, sources: list[int], same_cost: bool) -> Witness | None:
+    def run(self, sources: list[int], same_cost: bool) -> Refuted | None:
         for source in sources:
             self._add(_Plan(source), 0)
         while self._attempts:
             plan, attempt = min(self._attempts.items(), key=lambda item: item[1].spent)
-            start = time.perf_counter()
+            start, outcome = time.perf_counter(), _GOES_ON
             try:
                 self._step(plan, attempt, same_cost)
             except StopIteration as end:
-                if isinstance(end.value, Witness):
-                    return end.value
-                self._end(plan, end.value)
-            inclusion = attempt.inclusion
-            assert inclusion is not None
-            self.has_answer_set |= inclusion.has_answer_set and plan.source == sources[-1]
-            is_searching = inclusion.stage == SEARCHING
-            attempt.spent += (time.perf_counter() - start) * (
-                4 if is_searching else 1
-            ) ** attempt.doubts
-            if is_searching and plan in self._attempts and not attempt.has_alternatives:
-                attempt.has_alternatives = True
-                if attempt.doubts < self._budget.doubts:
-                    if suspects := inclusion.suspects():
-                        self._add(
-                            plan._replace(demoted=plan.demoted | suspects), attempt.doubts + 1
-                        )
-                    if inclusion.strategies.has_maximised:
-                        self._add(plan._replace(is_minimal=True), attempt.doubts + 1)
+                outcome = end.value
+            if isinstance(outcome, Refuted):
+                return outcome
+            if isinstance(outcome, Witness):
+                left, right = self._grounds
+                return confirm("prove", outcome.visible | (left.facts & right.facts), left, right)
+            inclusion, seconds = attempt.inclusion, time.perf_counter() - start
+            is_stuck = inclusion is None or inclusion.stage == SEARCHING
+            attempt.spent += seconds * (
+                self._budget.doubt_penalty**attempt.doubts if is_stuck else 1
+            )
+            self.has_answer_set |= bool(inclusion and inclusion.has_answer_set)
+            if outcome is not _GOES_ON:
+                self._end(plan, outcome)
+            elif inclusion:
+                self._add_alternatives(plan, attempt, inclusion)
             self._report()
         return None
 
+    def _add_alternatives(self, plan: _Plan, attempt: _Attempt, inclusion: Inclusion) -> None:
+        if inclusion.is_in_doubt and self._budget.sample_conflicts:
+            self._add(_Plan(plan.source, is_sample=True), 1)
+        if inclusion.stage == SEARCHING and not attempt.has_alternatives:
+            attempt.has_alternatives = True
+            if attempt.doubts < self._budget.doubts:
+                if suspects := inclusion.suspects():
+                    self._add(plan._replace(demoted=plan.demoted | suspects), attempt.doubts + 1)
+                if inclusion.strategies.has_maximised:
+                    self._add(plan._replace(is_minimal=True), attempt.doubts + 1)
+
+    def _sample(self, source: int) -> Generator[None, None, _Ending]:
+        """Just any answer set is often a witness, and far easier to find than one that is asked
+        to be. With none, there is nothing to prove."""
+        ground = self._grounds[source]
+        solver = ground.solver(self._task)
+        while True:
+            with suppress(GaveUp):
+                model = solver.solve([], ground.atoms.values(), self._budget.sample_conflicts)
+                break
+            yield
+        if model is None:
+            return None
+        self.has_answer_set = True
+        found = difference("prove", ground.visible(model), *self._grounds, self._task)
+        return found or WrongCuts(frozenset())
+
     def _step(self, plan: _Plan, attempt: _Attempt, same_cost: bool) -> None:
-        if attempt.steps is None:
+        if attempt.steps is None and plan.is_sample:
+            attempt.steps = self._sample(plan.source)
+        elif attempt.steps is None:
             miter, budget = self._miter(plan.demoted), self._budget
             attempt.inclusion = Inclusion(
                 miter, plan.source, plan.is_minimal, same_cost, budget, self._task, self._templates
@@ -170,8 +200,7 @@ class _Search:
     def _add(self, plan: _Plan, doubts: int) -> None:
         if plan not in self._tried:
             self._tried.add(plan)
-            spent = min((each.spent for each in self._attempts.values()), default=0.0)
-            self._attempts[plan] = _Attempt(doubts, spent)
+            self._attempts[plan] = _Attempt(doubts)
         elif plan in self._attempts:
             self._attempts[plan].doubts = min(self._attempts[plan].doubts, doubts)
 
@@ -191,9 +220,8 @@ class _Search:
         oldest = {p.source: a.inclusion for p, a in reversed(self._attempts.items()) if a.inclusion}
         if not oldest:
             return
-        is_local = [
-            a.inclusion is None or a.inclusion.stage != SEARCHING for a in self._attempts.values()
-        ]
+        attempts = (a for plan, a in self._attempts.items() if not plan.is_sample)
+        is_local = [a.inclusion is None or a.inclusion.stage != SEARCHING for a in attempts]
         stages = [each.stage for each in oldest.values() if each.stage != SEARCHING]
         stage = stages[0] if stages else "cut points" if any(is_local) else SEARCHING
         now, state = time.perf_counter(), f"{stage == SEARCHING} {self.is_included}"

@@ -41,16 +41,18 @@ def reduce(
     sums = [_without_assignments(premises.circuit, each) for each in sums]
     atoms = list(dict.fromkeys(atom for terms, _ in sums for atom in terms))
     samples = _samples(premises, atoms) if atoms else []
-    constants = [constant for _, constant in sums]
-    tried: set[Body] = set()
 
     def sampled(atoms: Iterable[int], weights: Terms) -> set[int]:
         return {sum(weights[atom] for atom in atoms if atom in sample) for sample in samples}
 
+    is_promising = [len(sampled(terms, terms)) == 1 for terms, _ in sums]
+    patience = premises.budget.wrong_groups if any(is_promising) else 1
+    constants = [constant for _, constant in sums]
+    tried: set[Body] = set()
     for linking in _LINKINGS if samples else ():
         claims = []
         for index, (terms, _) in enumerate(sums):
-            if all_or_nothing and len(sampled(terms, terms)) > 1:
+            if not is_promising[index] and (all_or_nothing or linking != _LINKINGS[0]):
                 continue
             for group in _groups(premises, terms, linking):
                 if len(values := sampled(group, terms)) == 1:
@@ -59,7 +61,7 @@ def reduce(
                     below = -premises.circuit.at_least(group, weights, value)
                     claims.append((index, group, value, {(above,), (below,)} - {(FALSE,)}))
         goals = [goal for *_, own in claims for goal in sorted(own) if goal not in tried]
-        tried.update((yield from refute(premises, goals, premises.budget.wrong_groups)).goals)
+        tried.update((yield from refute(premises, goals, patience)).goals)
         for index, group, value, own in claims:
             if tried.isdisjoint(own):
                 constants[index] += value
