@@ -326,7 +326,13 @@ def local_edit(seed):
     rng = Random(f"edit {seed}")
     blocks = [Block(rng, step) for step in range(1, rng.randint(3, 5))]
     left = "".join(map(str, blocks))
-    for changes in (MUTATIONS, MUTATIONS, TRANSFORMATIONS, TRANSFORMATIONS, (saturate, witness)):
+    for changes in (
+        MUTATIONS,
+        MUTATIONS,
+        TRANSFORMATIONS,
+        TRANSFORMATIONS,
+        (saturate, witness, assign),
+    ):
         if rng.random() < 0.6:
             _change(rng.choice(blocks), changes)
     if rng.random() < 0.3:
@@ -350,9 +356,13 @@ def saturate(block, rule):
     """Add that one instance or another fails, as a saturation, whose form is sometimes spoilt."""
     rng, step = block.rng, block.step
     sat, ok, p, q, r, s = (f"{name}({step})" for name in ("sat", "ok", "p", "q", "r", "s"))
-    rules = [rule, Rule((p, q), ()), Rule((r, s), ()), Rule((), (f"not {sat}",))]
-    rules += [Rule((atom,), (sat,)) for atom in (p, q, r, s) if rng.random() < 0.97]
-    for body in rng.choice((((q, s),), ((q,), (s,)), ((p, s), (q, r)), ((ok, s), (q, r)))):
+    domain = rng.choice(((), (block.visible[0],)))
+    rules = [rule, Rule((p, q), ()), Rule((r, s), domain), Rule((), (f"not {sat}",))]
+    for atom, condition in ((p, ()), (q, ()), (r, domain), (s, domain)):
+        rules += [Rule((atom,), (sat, *condition))] if rng.random() < 0.97 else []
+    skipped = f"{s} : {rng.choice([*domain * 6, '#true', block.visible[1]])}"
+    ends = ((q, skipped),), ((q,), (skipped,)), ((p, s), (q, r)), ((ok, s), (q, r))
+    for body in rng.choice(ends):
         rules.append(Rule((sat,), body))
     rules.append(Rule((ok,), (p, block.literal())))
     for atom in rng.choices((p, q, r, s, ok), k=rng.randint(2, 3)):
@@ -363,6 +373,17 @@ def saturate(block, rule):
         reader = rng.choice(((), block.head(1), (sat,)))
         rules.append(Rule(reader, (rng.choice((ok, p, sat, f"not {ok}")), block.literal())))
     return rules
+
+
+def assign(block, rule):
+    """Add a cost in terms of a sum's values, and take it away again term by term, or nearly."""
+    rng, step = block.rng, block.step
+    elements = tuple((rng.choice((-1, 1, 2)), block.literal()) for _ in range(3))
+    rules = [Rule((), (Sum(elements, "=", n),), cost=(n, 0, 100 * step)) for n in range(-3, 7)]
+    rules += (Rule((), (x,), cost=(-w, 0, 100 * step + i)) for i, (w, x) in enumerate(elements, 1))
+    if rng.random() < 0.3:
+        del rules[rng.randrange(len(rules))]
+    return [rule, *rules]
 
 
 def witness(block, rule):

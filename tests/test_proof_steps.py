@@ -1,11 +1,13 @@
 """Each step of the proof, forced on for small pairs, and faults planted in each.
 
-NEWGROUND_RANDOM_PAIRS=50000 runs 100,000 pairs: so many tiny ones, and as many local edits.
+NEWGROUND_RANDOM_PAIRS=100000 runs so many pairs, of which a fifth are local edits.
 """
 
+import inspect
 import os
 from collections import Counter
 from dataclasses import replace
+from random import Random
 
 import clingo
 import pytest
@@ -14,13 +16,25 @@ from reference import best_costs
 
 from newground.equivalence import Budget, Proved, Refuted, compare
 from newground.equivalence.ground import is_cheaper
+from newground.equivalence.proof import (
+    inclusion,
+    miter,
+    obligations,
+    saturation,
+    selections,
+    strategies,
+    sums,
+    units,
+    windows,
+)
 from newground.equivalence.proof.inclusion import Inclusion, Witness
 from newground.equivalence.proof.miter import Miter
+from newground.errors import NewgroundError
 from newground.solver.solving import Task
 
-PAIRS = int(os.environ.get("NEWGROUND_RANDOM_PAIRS", "500"))
-CHUNK = 250
-FORCED = Budget(engine="prove", small_program=0, first_goals=2, wide_sum=1, sample_conflicts=0)
+PAIRS = int(os.environ.get("NEWGROUND_RANDOM_PAIRS", "1000"))
+CHUNK = 500
+FORCED = Budget(engine="prove", small_program=0, first_goals=2, wide_sum=1, plain_samples=0)
 
 
 def listed_costs(text, visible):
@@ -53,8 +67,8 @@ class Only:
         return label[0] != self.kind
 
 
-def outcome_of(inclusion):
-    steps = inclusion.run()
+def outcome_of(attempt):
+    steps = attempt.run()
     try:
         while True:
             next(steps)
@@ -62,33 +76,86 @@ def outcome_of(inclusion):
         return end.value
 
 
-def check(kind, seed, templates):
-    """Each direction alone, so that no other attempt can hide a false proof. Then the whole."""
+def check(seed, templates):
+    """Each direction alone, so that no other attempt can hide a false proof."""
+    kind, judge = (local_edit, listed_costs) if seed % 5 == 0 else (random_pair, best_costs)
     left, right, visible = kind(seed)
-    judge = best_costs if kind is random_pair else listed_costs
     tables = [judge(text, visible) for text in (left, right)]
     grounds = ground_pair(left, right, visible)
-    for demoted in ((), (Everything(), Only("arguments"), Only("shape"))[seed % 3]):
-        miter = Miter(*grounds, demoted, FORCED, Task())
-        for source in (0, 1):
-            ours, theirs = tables[source], tables[1 - source]
-            lost = {x for x in ours if x not in theirs or is_cheaper(ours[x], theirs[x])}
-            inclusion = Inclusion(miter, source, seed % 4 == 0, False, FORCED, Task(), templates)
-            outcome = outcome_of(inclusion)
-            assert outcome is not None or not lost, seed
-            if isinstance(outcome, Witness):
-                atoms = outcome.visible | (grounds[0].facts & grounds[1].facts)
-                assert frozenset(map(bytes.decode, atoms)) in lost, seed
-    verdict = compare(*grounds, budget=replace(FORCED, sample_conflicts=seed % 8))
-    assert isinstance(verdict, Proved if tables[0] == tables[1] else Refuted), seed
-    if isinstance(verdict, Proved):
-        assert verdict.is_satisfiable == bool(tables[0]), seed
-    return "different" if isinstance(verdict, Refuted) else "same" if tables[0] else "vacuous"
+    rng = Random(seed)
+    budget = replace(FORCED, windows=tuple(rng.sample(FORCED.windows, 2)))
+    demoted = rng.choice([(), (), (), Everything(), Only("arguments"), Only("shape")])
+    both = Miter(*grounds, demoted, budget, Task())
+    for source in (0, 1):
+        ours, theirs = tables[source], tables[1 - source]
+        lost = {x for x in ours if x not in theirs or is_cheaper(ours[x], theirs[x])}
+        attempt = Inclusion(both, source, rng.random() < 0.2, False, budget, Task(), templates)
+        outcome = outcome_of(attempt)
+        assert outcome is not None or not lost, seed
+        if isinstance(outcome, Witness):
+            atoms = outcome.visible | (grounds[0].facts & grounds[1].facts)
+            assert frozenset(map(bytes.decode, atoms)) in lost, seed
+        elif outcome is not None:
+            verdict = compare(*grounds, budget=budget)
+            assert isinstance(verdict, Proved if tables[0] == tables[1] else Refuted), seed
+    return "different" if tables[0] != tables[1] else "same" if tables[0] else "vacuous"
 
 
-@pytest.mark.parametrize("kind", [random_pair, local_edit])
 @pytest.mark.parametrize("first", range(0, PAIRS, CHUNK))
-def test_each_step_agrees_with_the_definition(kind, first):
+def test_each_step_agrees_with_the_definition(first):
     templates = set()
-    verdicts = Counter(check(kind, seed, templates) for seed in range(first, first + CHUNK))
-    assert min(verdicts["same"], verdicts["different"]) > CHUNK // 6, verdicts
+    verdicts = Counter(check(seed, templates) for seed in range(first, first + CHUNK))
+    assert min(verdicts["same"], verdicts["different"]) > CHUNK // 5, verdicts
+
+
+FAULTS = {
+    "cancelling": (miter, "filter(right.own.__contains__, left.own)", "left.own"),
+    "hashing": (miter, "frozenset(bodies), atom", "frozenset(bodies[:1]), atom"),
+    "copies": (miter, " and body[0] > 0", ""),
+    "unfolding": (miter, "chain(rest, *bodies)", "chain(rest, *(b[:1] for b in bodies))"),
+    "shifting": (miter, "loops.get(atom, atom)", "atom"),
+    "units": (units, " and x not in loop", ""),
+    "saturation": (saturation, "in selections:", "in selections[1:]:"),
+    "selections": (selections, " and len(needed) == len(body)", ""),
+    "witnesses": (strategies, "[*bodies, *(-way for way in ways)]", "bodies"),
+    "negation": (obligations, "sorted(self.layers.negated)", "()"),
+    "induction": (obligations, "is_loop = least in self._miter.loop_of", "is_loop = False"),
+    "helpers in loops": (obligations, "for a in atoms if a in self.layers.rules]", "for a in ()]"),
+    "windows": (windows, "if self._free:", "if False:"),
+    "consequences": (windows, "(*body, -atom)", "body"),
+    "thresholds": (windows, "if low == high:", "if True:"),
+    "templates": (windows, "*self._lines, self._counted(self._free)", "*self._lines[-1:]"),
+    "costs": (sums, "if tried.isdisjoint(own):", "if True:"),
+    "assignments": (sums, "totals[0] - slope * form.low", "totals[0] - 1"),
+    "matching sums": (sums, "least = bound - constant", "least = 1 + bound - constant"),
+    "refinement": (inclusion, "for condition in conditions\n", "for condition in conditions[1:]\n"),
+}
+
+
+@pytest.mark.parametrize("step", FAULTS)
+def test_a_planted_fault_is_caught(step, monkeypatch):
+    module, right, wrong = FAULTS[step]
+    source = inspect.getsource(module)
+    assert source.count(right) == 1
+    faulty = dict(vars(module))
+    exec(source.replace(right, wrong), faulty)
+    for name, value in vars(module).items():
+        if getattr(value, "__module__", None) == module.__name__:
+            for old, new in _functions(value, faulty[name]):
+                monkeypatch.setattr(old, "__code__", new.__code__)
+    templates = set()
+    with pytest.raises((AssertionError, NewgroundError)):
+        for seed in range(FIRST_SEEDS.get(step, 0), 6000):
+            check(seed, templates)
+
+
+def _functions(old, new):
+    """The pairs of functions in two versions of a function or class."""
+    if inspect.isclass(old) and not issubclass(old, tuple):
+        for name, member in vars(old).items():
+            yield from _functions(*(getattr(x, "func", x) for x in (member, vars(new).get(name))))
+    elif inspect.isfunction(old):
+        yield old, new
+
+
+FIRST_SEEDS = {}

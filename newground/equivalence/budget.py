@@ -92,14 +92,15 @@ class Budget:
     cone_atoms: int = 200
     """How far below an atom its relatives are looked for."""
 
-    sample_conflicts: int = 600
-    """For each turn of the search for just any answer set. With 0, there is no such search."""
+    plain_samples: int = 3
+    sample_conflicts: int = 1000
+    """Answer sets of any kind that are tried as witnesses, and the first turn of their search."""
     postponed: int = 8
     """Hard obligations in one round. Then the limit of conflicts doubles."""
     doubts: int = 3
     """How often in a row cut points or strategies are changed without a counterexample."""
-    doubt_penalty: int = 2
-    """Once it is stuck too, an attempt gets so much less time for each such change."""
+    stuck_penalty: int = 3
+    """A search may never end, so its time counts so many times that of a local stage."""
 
     report_seconds: float = 0.2
     reported_rules: int = 20

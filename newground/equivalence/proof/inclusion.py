@@ -16,7 +16,7 @@ from newground.equivalence.proof.circuit import Circuit, linear
 from newground.equivalence.proof.miter import Miter
 from newground.equivalence.proof.obligations import Condition, Obligation, Obligations
 from newground.equivalence.proof.pairing import Label, predicate
-from newground.equivalence.proof.rules import FALSE, TRUE, Body, atoms_read
+from newground.equivalence.proof.rules import FALSE, TRUE, Body, atoms_read, latest_atom
 from newground.equivalence.proof.strategies import Strategies
 from newground.equivalence.proof.valuation import Valuation
 from newground.equivalence.proof.windows import Premises, Window, refute
@@ -155,7 +155,9 @@ class Inclusion:
     def _in_whole_program(self) -> Generator[None, None, Outcome]:
         """Counterexample-guided refinement. What is hard now often follows from other answers."""
         budget, whole = self._budget, Window(self._premises, (), None)
-        queue = deque(each for own in self._pending.values() for each in own)
+        # In the order of grounding, so that what holds at one time step helps with the next.
+        pending = (each for own in self._pending.values() for each in own)
+        queue = deque(sorted(pending, key=lambda each: latest_atom(each.rule[1])))
         read = [*self._miter.shared, *self._source.cost_atoms]
         size, conflicts = budget.first_goals, budget.window_conflicts
         while queue:

@@ -149,7 +149,7 @@ class _Search:
             inclusion, seconds = attempt.inclusion, time.perf_counter() - start
             is_stuck = inclusion is None or inclusion.stage == SEARCHING
             attempt.spent += seconds * (
-                self._budget.doubt_penalty**attempt.doubts if is_stuck else 1
+                self._budget.stuck_penalty * 2**attempt.doubts if is_stuck else 1
             )
             self.has_answer_set |= bool(inclusion and inclusion.has_answer_set)
             if outcome is not _GOES_ON:
@@ -160,8 +160,8 @@ class _Search:
         return None
 
     def _add_alternatives(self, plan: _Plan, attempt: _Attempt, inclusion: Inclusion) -> None:
-        if inclusion.is_in_doubt and self._budget.sample_conflicts:
-            self._add(_Plan(plan.source, is_sample=True), 1)
+        if inclusion.is_in_doubt and self._budget.plain_samples:
+            self._add(_Plan(plan.source, is_sample=True), 0)
         if inclusion.stage == SEARCHING and not attempt.has_alternatives:
             attempt.has_alternatives = True
             if attempt.doubts < self._budget.doubts:
@@ -174,17 +174,22 @@ class _Search:
         """Just any answer set is often a witness, and far easier to find than one that is asked
         to be. With none, there is nothing to prove."""
         ground = self._grounds[source]
-        solver = ground.solver(self._task)
-        while True:
-            with suppress(GaveUp):
-                model = solver.solve([], ground.atoms.values(), self._budget.sample_conflicts)
-                break
+        solver, conflicts = ground.solver(self._task), self._budget.sample_conflicts
+        for _ in range(self._budget.plain_samples):
+            while True:
+                with suppress(GaveUp):
+                    model = solver.solve([], ground.atoms.values(), conflicts)
+                    break
+                conflicts += conflicts // 2 + 1
+                yield
+            if model is None:
+                return None
+            self.has_answer_set = True
+            if found := difference("prove", ground.visible(model), *self._grounds, self._task):
+                return found
+            solver.set_random_signs(True)
             yield
-        if model is None:
-            return None
-        self.has_answer_set = True
-        found = difference("prove", ground.visible(model), *self._grounds, self._task)
-        return found or WrongCuts(frozenset())
+        return WrongCuts(frozenset())
 
     def _step(self, plan: _Plan, attempt: _Attempt, same_cost: bool) -> None:
         if attempt.steps is None and plan.is_sample:

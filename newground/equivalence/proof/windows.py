@@ -15,7 +15,7 @@ from typing import NamedTuple
 from newground.equivalence.budget import Budget, Steps
 from newground.equivalence.proof.circuit import Circuit, Form
 from newground.equivalence.proof.miter import Side
-from newground.equivalence.proof.rules import Body, Disjunct, Index, Rule, Sum
+from newground.equivalence.proof.rules import Body, Disjunct, Index, Rule, Sum, latest_atom
 from newground.solver.solving import GaveUp, Overflow, Solver, Task
 from newground.syntax import aspif
 
@@ -300,7 +300,7 @@ def refute(
     """
     budget = premises.budget
     # Goals whose latest atoms are close tend to be about the same things.
-    pending, left = sorted(goals, key=lambda goal: max(map(abs, goal), default=0)), list[Body]()
+    pending, left = sorted(goals, key=latest_atom), list[Body]()
     size, width, misses, are_hard = budget.first_goals, 0, 0, False
     most, fastest = budget.most_goals, inf
     while pending and misses < patience:
