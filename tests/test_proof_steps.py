@@ -39,7 +39,7 @@ FORCED = Budget(engine="prove", small_program=0, first_goals=2, wide_sum=1, plai
 
 def listed_costs(text, visible):
     """As `best_costs`, by plain clingo, for programs that are too large for the definition."""
-    control = clingo.Control(["0", "--eq=0", "--opt-mode=enum", "--warn=none"])
+    control = clingo.Control(["0", "--eq=0", "--opt-mode=enum"], logger=lambda *_: None)
     control.add(text)
     control.ground([("base", [])])
     best = {}

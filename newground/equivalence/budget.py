@@ -95,6 +95,8 @@ class Budget:
     plain_samples: int = 3
     sample_conflicts: int = 1000
     """Answer sets of any kind that are tried as witnesses, and the first turn of their search."""
+    inductive_goals: int = 256
+    """In a larger batch, assuming that the earlier goals fail costs more than it helps."""
     postponed: int = 8
     """Hard obligations in one round. Then the limit of conflicts doubles."""
     doubts: int = 3

@@ -16,7 +16,7 @@ from newground.equivalence.proof.circuit import Circuit, linear
 from newground.equivalence.proof.miter import Miter
 from newground.equivalence.proof.obligations import Condition, Obligation, Obligations
 from newground.equivalence.proof.pairing import Label, predicate
-from newground.equivalence.proof.rules import FALSE, TRUE, Body, atoms_read, latest_atom
+from newground.equivalence.proof.rules import FALSE, TRUE, Body, atoms_read
 from newground.equivalence.proof.strategies import Strategies
 from newground.equivalence.proof.valuation import Valuation
 from newground.equivalence.proof.windows import Premises, Window, refute
@@ -155,9 +155,7 @@ class Inclusion:
     def _in_whole_program(self) -> Generator[None, None, Outcome]:
         """Counterexample-guided refinement. What is hard now often follows from other answers."""
         budget, whole = self._budget, Window(self._premises, (), None)
-        # In the order of grounding, so that what holds at one time step helps with the next.
-        pending = (each for own in self._pending.values() for each in own)
-        queue = deque(sorted(pending, key=lambda each: latest_atom(each.rule[1])))
+        queue = deque(self._from_the_bottom())
         read = [*self._miter.shared, *self._source.cost_atoms]
         size, conflicts = budget.first_goals, budget.window_conflicts
         while queue:
@@ -167,7 +165,9 @@ class Inclusion:
                 batch = [queue.popleft() for _ in range(min(size, len(queue)))]
                 goals = [(*each.literals, self._failing_node(each)) for each in batch]
                 try:
-                    model = whole.find(goals, read, conflicts)
+                    model = whole.find(
+                        goals, read, conflicts, is_inductive=len(goals) <= budget.inductive_goals
+                    )
                 except GaveUp:
                     if len(batch) > budget.first_goals:
                         queue.extendleft(reversed(batch))
@@ -189,6 +189,18 @@ class Inclusion:
             queue += postponed
             conflicts *= 2
         return None
+
+    def _from_the_bottom(self) -> list[Obligation]:
+        """By their depth in the source, so that what holds at one time step helps with the next."""
+        pending = [each for own in self._pending.values() for each in own]
+        if len(pending) <= self._budget.first_goals:
+            return pending
+        edges = {atom: atoms_read(rules) for atom, rules in self._circuit.defining.items() if atom}
+        depth: dict[int, int] = defaultdict(int)
+        for group in components(edges):
+            below = max([depth[x] for atom in group for x in edges[atom]], default=0)
+            depth.update(dict.fromkeys(group, below + 1))
+        return sorted(pending, key=lambda x: max([depth[abs(y)] for y in x.literals], default=0))
 
     def _settle(self, refuted: list[Obligation]) -> None:
         self.done += len(refuted)

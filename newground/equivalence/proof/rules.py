@@ -76,10 +76,6 @@ def conjunction(literals: Iterable[int]) -> Body:
     return tuple(sorted(set(literals)))
 
 
-def latest_atom(body: Body) -> int:
-    return max(map(abs, body), default=0)
-
-
 def renamed(body: Body, rename: Callable[[int], int]) -> Body | None:
     """The body over other literals, without constants. None if it cannot hold."""
     if isinstance(body, Sum):

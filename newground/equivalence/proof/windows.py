@@ -15,7 +15,7 @@ from typing import NamedTuple
 from newground.equivalence.budget import Budget, Steps
 from newground.equivalence.proof.circuit import Circuit, Form
 from newground.equivalence.proof.miter import Side
-from newground.equivalence.proof.rules import Body, Disjunct, Index, Rule, Sum, latest_atom
+from newground.equivalence.proof.rules import Body, Disjunct, Index, Rule, Sum
 from newground.solver.solving import GaveUp, Overflow, Solver, Task
 from newground.syntax import aspif
 
@@ -239,18 +239,31 @@ class Window:
         numbers = [self._number(literal) for literal in assumed]
         return self._solve(numbers, literals, conflicts, is_random)
 
-    def find(self, goals: Sequence[Body], read: Iterable[int], conflicts: int) -> set[int] | None:
-        """Like `solve`, for an answer set in which one of the goals holds."""
+    def find(
+        self, goals: Sequence[Body], read: Iterable[int], conflicts: int, is_inductive: bool = False
+    ) -> set[int] | None:
+        """Like `solve`, for an answer set in which one of the goals holds.
+
+        If it `is_inductive`, a goal is tried as the first that holds.
+        """
         literals = [*dict.fromkeys(literal for goal in goals for literal in goal), *read]
         self._include(literals)
         is_asked, *tries = (self._numbers.fresh() for _ in range(len(goals) + 1))
         write = self._lines.append
         write(b"1 1 1 %b 0 0" % is_asked)
         write(b"1 0 0 0 %d %b -%b" % (len(tries) + 1, is_asked, b" -".join(tries)))
+        earlier = b""
         for atom, goal in zip(tries, goals, strict=True):
-            body = b" ".join([is_asked, *map(self._numbers.__getitem__, goal)])
+            body = [is_asked, *map(self._numbers.__getitem__, goal)]
+            if is_inductive:
+                so_far = self._numbers.fresh()
+                write(b"1 0 1 %b 0 %d %b" % (so_far, len(body), b" ".join(body)))
+                if earlier:
+                    write(b"1 0 1 %b 0 1 %b" % (so_far, earlier))
+                    body.append(b"-" + earlier)
+                earlier = so_far
             # The solver is told to try the goals one by one. Left alone, it would wander.
-            write(b"1 1 1 %b 0 %d %b\n7 4 %b 1 0 0" % (atom, len(goal) + 1, body, atom))
+            write(b"1 1 1 %b 0 %d %b\n7 4 %b 1 0 0" % (atom, len(body), b" ".join(body), atom))
         self._order_thresholds()
         template = blake2b(b"\n".join([*self._lines, self._counted(self._free)])).digest()
         is_whole_text = self._solver is None
@@ -300,7 +313,7 @@ def refute(
     """
     budget = premises.budget
     # Goals whose latest atoms are close tend to be about the same things.
-    pending, left = sorted(goals, key=latest_atom), list[Body]()
+    pending, left = sorted(goals, key=lambda goal: max(map(abs, goal), default=0)), list[Body]()
     size, width, misses, are_hard = budget.first_goals, 0, 0, False
     most, fastest = budget.most_goals, inf
     while pending and misses < patience:
