@@ -204,6 +204,23 @@ def scale_sum(program, rule):
     )
 
 
+def name_longer_body(program, rule):
+    if (rules := name_body(program, rule)) is None:
+        return None
+    return [*add_literal(program, rules[0]), rules[1]]
+
+
+def odd_loop(program, rule):
+    """A constraint, as it was written before there were any."""
+    name = program.fresh()
+    return name and [rule, Rule((name,), (f"not {name}", *program.body(1)))]
+
+
+def support_itself(program, rule):
+    name = program.fresh() if rule.head else None
+    return name and [rule._replace(body=(name, *rule.body)), Rule((name,), rule.head[:1])]
+
+
 def drop_rule(program, rule):
     return [] if len(program.rules) > 1 else None
 
@@ -283,6 +300,7 @@ TRANSFORMATIONS = (name_body, name_body, choice_to_negation, split_cases, add_su
 MUTATIONS = (
     *(drop_rule, add_rule, drop_literal, add_literal, flip_sign, toggle_choice),
     *(shift_disjunction, shift_bound, change_cost, change_tag, split_cost, change_external),
+    *(name_longer_body, odd_loop, support_itself),
 )
 
 
@@ -331,7 +349,7 @@ def local_edit(seed):
         MUTATIONS,
         TRANSFORMATIONS,
         TRANSFORMATIONS,
-        (saturate, witness, assign),
+        (saturate, witness, witness, assign),
     ):
         if rng.random() < 0.6:
             _change(rng.choice(blocks), changes)
@@ -398,6 +416,7 @@ def witness(block, rule):
         Rule((second,), (guess, f"not {case}"), choice=True),
         Rule((), (guess, Sum(((1, first), (1, second)), "!=", 1))),
         *(Rule((), (guess, _opposite(literal))) for literal in rule.body),
+        *[Rule((), (first, block.literal()))][: block.rng.randint(0, 1)],
         Rule(rule.head, (guess,)),
         Rule((), (*rule.body, f"not {rule.head[0]}")),
     ]

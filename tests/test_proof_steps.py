@@ -83,7 +83,9 @@ def check(seed, templates):
     tables = [judge(text, visible) for text in (left, right)]
     grounds = ground_pair(left, right, visible)
     rng = Random(seed)
-    budget = replace(FORCED, windows=tuple(rng.sample(FORCED.windows, 2)))
+    budget = replace(
+        FORCED, samples=rng.choice((1, 4)), windows=tuple(rng.sample(FORCED.windows, 2))
+    )
     demoted = rng.choice([(), (), (), Everything(), Only("arguments"), Only("shape")])
     both = Miter(*grounds, demoted, budget, Task())
     for source in (0, 1):
@@ -126,7 +128,7 @@ FAULTS = {
     "thresholds": (windows, "if low == high:", "if True:"),
     "templates": (windows, "*self._lines, self._counted(self._free)", "*self._lines[-1:]"),
     "costs": (sums, "if tried.isdisjoint(own):", "if True:"),
-    "assignments": (sums, "totals[0] - slope * form.low", "totals[0] - 1"),
+    "assignments": (sums, "base - slope * form.low", "base - slope * form.low - 1"),
     "matching sums": (sums, "least = bound - constant", "least = 1 + bound - constant"),
     "refinement": (inclusion, "for condition in conditions\n", "for condition in conditions[1:]\n"),
 }

@@ -83,7 +83,7 @@ class Budget:
     wide_sum: int = 8
     """From so many terms on, a solver is slow to see that two sums agree."""
     odd_terms: int = 3
-    """Two sums that differ in so few terms are compared for each value of these."""
+    """Two sums that differ in so few terms are compared case by case."""
     samples: int = 8
     sample_window: Steps = ("definitions", "constraints")
     """Answer sets of this window suggest which groups of terms are constant."""

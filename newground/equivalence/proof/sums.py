@@ -7,6 +7,7 @@ constant in a window.
 from collections import Counter, defaultdict
 from collections.abc import Generator, Iterable, Iterator
 from contextlib import suppress
+from functools import partial
 from itertools import accumulate, product
 
 from newground.equivalence.proof.circuit import Circuit, Form, Terms, linear
@@ -38,7 +39,7 @@ def reduce(
 
     With `all_or_nothing`, a sum that does not look constant as a whole is left alone.
     """
-    sums = [_without_assignments(premises.circuit, each) for each in sums]
+    sums = [_without_assignments(premises, each) for each in sums]
     atoms = list(dict.fromkeys(atom for terms, _ in sums for atom in terms))
     samples = _samples(premises, atoms) if atoms else []
 
@@ -122,9 +123,9 @@ def _cone(premises: Premises, start: int, ends: Iterable[int] = ()) -> list[int]
     return queue[1:]
 
 
-def _without_assignments(circuit: Circuit, difference: Difference) -> Difference:
+def _without_assignments(premises: Premises, difference: Difference) -> Difference:
     """Where atoms stand for the values of `S = #sum{...}` and weigh S, put that sum itself."""
-    terms, constant = difference
+    circuit, (terms, constant) = premises.circuit, difference
     by_form: dict[Form, dict[int, tuple[int, int]]] = defaultdict(dict)
     for atom in terms:
         if found := _interval(circuit, atom):
@@ -140,14 +141,21 @@ def _without_assignments(circuit: Circuit, difference: Difference) -> Difference
                 steps[low - form.low] += terms[atom]
                 steps[end - form.low] -= terms[atom]
         totals = list(accumulate(steps))
-        slope = (totals[-2] - totals[0]) // (form.high - form.low)
-        possible = (i for i, bit in enumerate(reversed(f"{bits:b}")) if bit == "1")
-        if all(totals[i] == totals[0] + slope * i for i in possible):
+        possible = [i for i, bit in enumerate(reversed(f"{bits:b}")) if bit == "1"]
+        first, last = possible[(len(possible) - 1) // 3], possible[-1 - (len(possible) - 1) // 3]
+        slope = (totals[last] - totals[first]) // (last - first)
+        base = totals[first] - slope * first
+        odd = {form.low + i: excess for i in possible if (excess := totals[i] - base - slope * i)}
+        if len(odd) <= premises.budget.odd_terms:
             for atom in intervals:
                 del pairs[atom]
             added += ((atom, slope * weight) for atom, weight in form.terms.items())
-            constant += totals[0] - slope * form.low
-    return linear([*pairs.items(), *added])[0], constant
+            constant += base - slope * form.low
+            for value, excess in odd.items():
+                at_least = partial(circuit.at_least, form.terms, form.terms.values())
+                added.append((circuit.all([at_least(value), -at_least(value + 1)]), excess))
+    terms, rest = linear([*pairs.items(), *added])
+    return terms, constant + rest
 
 
 def _interval(circuit: Circuit, literal: int, depth: int = 4) -> tuple[Form, int, int] | None:
