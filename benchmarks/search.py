@@ -18,6 +18,9 @@ PAIRS = {  # the largest size, and whether the programs differ
     "colouring": (8, False),
     "degree": (8, False),
     "closure": (6, False),
+    "inertia": (8, False),
+    "paths": (8, False),
+    "queens": (0, True),
     "subtours": (8, True),
     "loops": (8, True),
 }
@@ -28,11 +31,14 @@ def compare(name, _folder, peer):
     folder = ROOT / "benchmarks" / "search_pairs" / name
     left, right, guide = (folder / file for file in ("left.lp", "right.lp", "guide.ug"))
     theirs = [peer, left, right, guide, "--max", str(size)]
+    assumed = [path for path in [folder / "assume.lp"] if path.exists()]
+    theirs += (word for path in assumed for word in ("--assumptions", path))
     # The peer exits 0 whatever it finds.
     answer = subprocess.run(theirs, capture_output=True, text=True, check=True).stdout
     if ("Found a counterexample" if differs else "No counterexample") not in answer:
         sys.exit(f"{name}: the peer answers otherwise: {answer}")
     ours = [*NEWGROUND, "search", left, right, "--guide", guide, "--max-size", size]
+    ours += (word for path in assumed for word in ("--assume", path))
     # In turns, so that a busy spell of the machine slows both.
     runs = [(best(theirs, 1), best(ours, 1, (int(differs),))) for _ in range(REPEAT)]
     baseline, seconds = (min(own).seconds for own in zip(*runs, strict=True))
@@ -40,7 +46,7 @@ def compare(name, _folder, peer):
         f"{name}, {'different' if differs else f'up to size {size}'}: anthem-cx / search",
         baseline / seconds,
         f"{baseline:.2f} s / {seconds:.2f} s",
-        at_least=2 if baseline > 1 else 1,
+        at_least=5 if baseline > 1 else 1,
     )
 
 

@@ -10,8 +10,17 @@ from typing import Any, Protocol
 from newground.checking.pitfalls import read_pair, without_input
 from newground.errors import NewgroundError, refusing_deep_terms
 from newground.execute.checks import Check, perform, result_of
-from newground.execute.jobs import Failure, Limits, Reply, Session
-from newground.options import AUTO, Comparison, Costs, Engine, Externals, Relation, strategy_of
+from newground.execute.jobs import DEFAULT_TIMEOUT, Failure, Limits, Reply, Session
+from newground.options import (
+    AUTO,
+    Comparison,
+    Costs,
+    Engine,
+    Externals,
+    Relation,
+    Theory,
+    strategy_of,
+)
 from newground.reading import Source, read
 from newground.report.text import describe
 from newground.results import Kept, Result, Witness, refusal
@@ -20,7 +29,16 @@ from newground.solver.parsing import parse_atom, with_constants
 from newground.solver.symbols import Symbol, may_trap
 from newground.syntax.program import Program, Script, join
 
-__all__ = ["Kept", "NewgroundError", "Result", "Witness", "assert_equivalent", "check", "rewrite"]
+__all__ = [
+    "Kept",
+    "NewgroundError",
+    "Result",
+    "Witness",
+    "assert_equivalent",
+    "check",
+    "prove",
+    "rewrite",
+]
 
 
 class HasSymbol(Protocol):
@@ -52,6 +70,7 @@ def check(
     horizon: str | None = None,
     costs: Costs = "best",
     externals: Externals = "all",
+    theory: Theory | None = None,
     allow_scripts: bool = False,
     context: object = None,
     explain: bool = True,
@@ -70,10 +89,8 @@ def check(
     Witness(only_in='left', atoms=[], costs=None)
     """
     limits = _limits(timeout, memory)
-    if isinstance(project, str):
-        project = project.split(",")
     comparison = Comparison(
-        project=None if project is None else tuple(project),
+        project=_projection(project),
         constants=_constants(constants),
         parts=_several(parts),
         steps=_steps(steps),
@@ -82,6 +99,7 @@ def check(
         costs=costs,
         relation=relation,
         externals=externals,
+        theory=theory,
         allow_scripts=allow_scripts,
         explain=explain,
     )
@@ -108,6 +126,77 @@ def assert_equivalent(
     if result.vacuous and result.warnings:  # most likely something is misspelt
         warnings.warn("\n".join([describe(result), *result.warnings]), stacklevel=2)
     return result
+
+
+def prove(
+    left: Sources,
+    right: Sources,
+    *,
+    inputs: str | Iterable[str] = (),
+    guide: os.PathLike[str] | None = None,
+    assume: Sources = (),
+    like: Sources = (),
+    strong: bool = False,
+    max_size: int | None = None,
+    values: str | Iterable[object] = (),
+    left_with: Sources = (),
+    right_with: Sources = (),
+    project: str | Iterable[str] | None = None,
+    constants: Mapping[str, object] | None = None,
+    parts: str | Iterable[str] = (),
+    timeout: float | None = DEFAULT_TIMEOUT,
+    memory: int | None = None,
+    **options: Any,
+) -> Result:
+    """Compare two programs on every instance, as `newground prove` does, in a worker process.
+
+    Each item of `like` is one instance, or a folder of them. The other `options` are `relation`,
+    `costs`, `externals`, `engine`, `explain` and `allow_scripts`, as for `check`.
+
+    >>> prove("q(X) :- p(X), X > 2.", "q(X) :- p(X), not X <= 2.").verdict
+    'equivalent'
+    >>> prove("q(X) :- p(X), X > 2.", "q(X) :- p(X), X >= 2.").counterexample
+    'p(2).\\n'
+    """
+    from newground.execute.pool import borrowed_pool
+    from newground.explore.search.problem import Problem
+    from newground.explore.search.reading import read_problem, real_instances
+    from newground.explore.search.stages import Exploration
+
+    limits = _limits(timeout, memory)
+    if max_size is not None and max_size < 0:
+        raise NewgroundError("max_size must not be negative")
+    comparison = Comparison(
+        project=_projection(project),
+        constants=_constants(constants),
+        parts=_several(parts),
+        **options,
+    )
+    terms = _several(values if isinstance(values, str) else map(str, values))
+    try:
+        sides = _sources([left, left_with]), _sources([right, right_with])
+        pair = read_pair(*sides, timeout=timeout)
+        real = (
+            each
+            for item in _items(like)
+            for each in _sources(
+                real_instances([Path(item)]) if isinstance(item, os.PathLike) else item
+            )
+        )
+        problem, notes = read_problem(
+            Problem(
+                pair.left, pair.right, comparison, max_size=max_size, values=terms, strong=strong
+            ),
+            _several(inputs),
+            Path(guide) if guide else None,
+            _sources(assume),
+            list(real),
+            keeps_project=project is not None,
+        )
+    except NewgroundError as error:
+        return refusal(error)
+    with borrowed_pool() as pool:
+        return Exploration(problem, pool, limits).prove().with_warnings(notes)
 
 
 def rewrite(
@@ -212,6 +301,12 @@ def _steps(steps: int | range | str | None) -> str | None:
 
 def _several(values: str | Iterable[str]) -> tuple[str, ...]:
     return (values,) if isinstance(values, str) else tuple(values)
+
+
+def _projection(project: str | Iterable[str] | None) -> tuple[str, ...] | None:
+    if project is None:
+        return None
+    return tuple(project.split(",") if isinstance(project, str) else project)
 
 
 def _constants(constants: Mapping[str, object] | None) -> tuple[str, ...]:

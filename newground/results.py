@@ -30,6 +30,8 @@ class Witness:
     """Each side's best `[priority, cost]` pairs, if the difference is one of cost."""
     externals: list[str] | None = field(default=None, repr=False)
     """The external atoms that are true; all others are false."""
+    values: dict[str, int] | None = field(default=None, repr=False)
+    """Those of the integer variables that are compared."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -83,6 +85,10 @@ class Result:
     """Which limit was reached."""
     settings: list[str] | None = None
     """What was taken from files, each with its file."""
+    assumptions: list[str] | None = None
+    """Of a proof: the learnt constraints on instances that it needed."""
+    counterexample: str | None = None
+    """Of a search or a proof: the program text that makes the sides differ when added to both."""
 
     @property
     def counts_as(self) -> Verdict:

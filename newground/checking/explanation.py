@@ -43,10 +43,16 @@ def explain(judgement: Judgement, comparison: Comparison) -> tuple[list[str], st
         return [f"the answer set: {atoms}"], None
     lines, location = [f"only {names[owner]} has: {atoms}"], None
     with suppress(Exception):  # the verdict stands whatever happens here
-        if len(grounds[other].statements) <= _NEAREST_BYTES:
-            lines += _nearest(difference.visible, grounds[other], names[other])
         ground = (judgement.grounds if comparison.costs == "optimal" else grounds)[other]
-        programs = [side.in_one_part for side in judgement.sides]
+        is_small = len(grounds[other].statements) <= _NEAREST_BYTES
+        if is_small and any(side.theory for side in judgement.sides):
+            from newground.checking.theories.judging import explained
+
+            if found := explained(difference, ground, judgement.sides[other].theory, names):
+                return lines + found[0], found[1]
+        if is_small:
+            lines += _nearest(difference.visible, grounds[other], names[other])
+        programs = [side.in_one_part.without_theory_statements() for side in judgement.sides]
         if len(ground.statements) <= _REASON_BYTES:
             reason = _reason(difference.visible, programs[other], ground)
             lines += [f"{names[other]} {reason.text}"] if reason.text else []

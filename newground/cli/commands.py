@@ -18,6 +18,7 @@ _COMMANDS = (
     "test",
     "rewrite",
     "search",
+    "prove",
     "shrink",
     "fuzz",
     "mutate",

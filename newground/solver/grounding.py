@@ -20,10 +20,6 @@ from newground.syntax.rules import Signature
 
 T = TypeVar("T")
 CLINGO_VERSION = clingo.__version__
-NO_THEORY = (
-    "theory atoms mean nothing without their propagator; "
-    "replace them with plain rules to check the rest"
-)
 _MAX_MESSAGES = 20
 _PLACE = re.compile(r"<(?:block|string)>:(\d+):(\d+)(?:-\d+(?::\d+)?)?")
 _ASPIF_PLACE = re.compile(r"(?:/dev/fd/\d+|[^\n]*\.aspif):(\d+)(?::[\d:-]*\d)?")
@@ -60,7 +56,8 @@ def _ground(program: Program, parts: Sequence[str], scripting: Scripting | None)
 
 
 def check_safety(program: Program) -> None:
-    Grounder(program).ground([])
+    """Rules with theory atoms are left to the solver that has their grammar."""
+    Grounder(program.without_theory_statements()).ground([])
 
 
 def atoms_of(program: Program, name: str | None = None) -> list[Symbol]:
@@ -73,17 +70,24 @@ def atoms_of(program: Program, name: str | None = None) -> list[Symbol]:
 
 
 class Grounder:
-    """One program in one `Control`, whose output goes to a file, or else to its solver."""
+    """One program in one `Control`, whose output goes to a file.
+
+    With options for `solving`, it goes to a solver too.
+    """
 
     def __init__(
-        self, program: Program, output: str | None = os.devnull, functions: Functions | None = None
+        self,
+        program: Program,
+        output: str | None = os.devnull,
+        functions: Functions | None = None,
+        solving: Sequence[str] | None = None,
     ) -> None:
         self._messages = _Messages(program)
-        self._functions = functions
-        options = [] if output else ["--eq=0", "--opt-mode=ignore"]
+        self._functions, self._is_solving = functions, solving is not None
+        options = [] if solving is None else ["--eq=0", "--opt-mode=ignore", *solving]
         self.control = clingo.Control(options, self._messages, _MAX_MESSAGES)
         if output:
-            self.control.register_backend(BackendType.Aspif, output, replace=True)
+            self.control.register_backend(BackendType.Aspif, output, replace=solving is None)
         with self._messages.translated():
             if program.is_aspif:
                 load_aspif(self.control, _one_step(program.statements[0]))
@@ -115,8 +119,13 @@ class Grounder:
             with self.control.backend() as backend:
                 size = backend.add_atom()
             self.control.solve()
+        step = output.read()
+        if (
+            self._is_solving and self.control.is_conflicting
+        ):  # with no answer set now or ever, clingo writes no more
+            step = b"asp 1 0 0\n1 0 0 0 0\n0\n"
         # clingo does not report a failed write, and a part of a program must never be judged.
-        if not (step := output.read()).endswith(b"\n0\n") and step != b"0\n":
+        if not step.endswith(b"\n0\n") and step != b"0\n":
             raise MemoryError("the ground program does not fit into a temporary file")
         signatures = {
             Signature(name if positive else f"-{name}", arity)
@@ -179,6 +188,7 @@ class _Messages:
             return self._bad_symbol
         message = _ASPIF_PLACE.sub(self._place, _PLACE.sub(self._place, message))
         message = re.sub(r"\[#inc_\w+(?:\(.*?\))?\];?|#void| (?:error|info):", "", message)
+        message = re.sub(r"__(diff|n?sum)_[hb]\b", r"\1", message)  # the theory solvers' names
         message = re.sub(r"#(?:P|X|Anon|Inc)\d+", "_", message)  # gringo's own variables
         return re.sub(r"\s*\n\s*", " ", message.replace(":\n", ":\n ").strip())
 
@@ -202,8 +212,6 @@ class _Messages:
             causes = list(dict.fromkeys(self._errors))[:3] or [self._translate(str(error))]
             if not self._errors and self._program.name not in causes[0]:
                 causes = [f"{self._program.name}: {causes[0]}"]
-            if "no definition found for theory atom" in causes[0]:
-                causes.append(NO_THEORY)
             raise NewgroundError("\n".join(causes)) from None
 
 
