@@ -111,7 +111,7 @@ def test_each_step_agrees_with_the_definition(first):
 
 
 FAULTS = {
-    "cancelling": (miter, "filter(right.own.__contains__, left.own)", "left.own"),
+    "cancelling": (miter, "set(left.own).difference(right.own)", "set()"),
     "hashing": (miter, "frozenset(bodies), atom", "frozenset(bodies[:1]), atom"),
     "copies": (miter, " and body[0] > 0", ""),
     "unfolding": (miter, "chain(rest, *bodies)", "chain(rest, *(b[:1] for b in bodies))"),

@@ -79,6 +79,8 @@ class Budget:
     growth: int = 8
     most_goals: int = 8192
     """Batches grow while that makes each goal cheaper."""
+    weeded_goals: int = 128
+    """The batch when goals fail in the widest window. One counterexample shows many of them."""
 
     wide_sum: int = 8
     """From so many terms on, a solver is slow to see that two sums agree."""

@@ -80,7 +80,7 @@ class Inclusion:
         yield from self._in_windows()
         self.stage = "sums"
         if self._source.objective or self._target.objective:
-            differences = self._cost_differences(self.strategies.values)
+            differences = self._cost_differences(self.strategies)
             blamed = tuple(atom for terms, _ in differences for atom in terms)
             self._sort([Obligation((), _COST, self._index, (0, blamed))])
             if len(blamed) >= self._budget.wide_sum:
@@ -117,7 +117,7 @@ class Inclusion:
             self.total += 1
 
     def _in_windows(self, shapes: list[object] | None = None) -> Iterator[None]:
-        if len(self._source.common) + len(self._source.own) < self._budget.small_program:
+        if self._source.size < self._budget.small_program:
             return
         for shape in list(self._pending) if shapes is None else shapes:
             own, done = self._pending[shape], self.done
@@ -245,7 +245,15 @@ class Inclusion:
         differing = {label for a, label in miter.cuts.items() if (a in model) != (a in theirs)}
         if differing and (theirs := answer_set([*miter.visible, *miter.cuts])) is None:
             return WrongCuts(frozenset(differing & self._blamed(failing) or differing))
-        for group in dict.fromkeys(self._group_of[each.condition] for each in failing):
+        groups = dict.fromkeys(self._group_of[each.condition] for each in failing)
+        if any(not self._groups[group][1] for group in groups):
+            # With no guess involved, induction was too coarse. So it will be for similar loops.
+            pending = (each.condition for own in self._pending.values() for each in own)
+            others = {self._group_of[each] for each in pending if each.kind == "founded"}
+            groups |= {
+                g: None for g in sorted(others - self._failing.keys()) if not self._groups[g][1]
+            }
+        for group in groups:
             self._learn(group, theirs)
         return None
 
@@ -259,11 +267,7 @@ class Inclusion:
                 "the proof and clasp disagree on an answer set, which is a fault in newground or "
                 "in clingo; use --engine enumerate"
             )
-        values = self.strategies.values
-        if atoms:
-            values = Valuation(
-                circuit, obligations.layers, lambda a: TRUE if a in chosen else FALSE
-            )
+        values = Valuation(circuit, obligations.layers, chosen) if atoms else self.strategies
         self._learnt[group, chosen] = values
         ways = [
             circuit.all(nodes)

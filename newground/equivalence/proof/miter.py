@@ -61,6 +61,10 @@ class Side:
             for priority, pairs in ground.objective.items()
         }
 
+    @property
+    def size(self) -> int:
+        return len(self.common) + len(self.own)
+
     def has(self, rule: Rule) -> bool:
         return rule in self.own or rule in self.common
 
@@ -121,6 +125,8 @@ class Miter:
         self.shared = {TRUE, *self.visible, *self.cuts}
         """Also the atoms that have the same definition on both sides. All others are private."""
         self._cancel()
+        for side in self.sides:
+            side.own = {(h, conjunction(b) if type(b) is tuple else b): None for h, b in side.own}
         self._hash()
         guessing = [side for side in self.sides if self._has_private_guess(side)]
         for side in guessing:
@@ -183,11 +189,17 @@ class Miter:
         return sides
 
     def _cancel(self) -> None:
+        """Sets and dictionaries keep the hash of each rule, so that none is computed again."""
         left, right = self.sides
-        common = self.common
-        common.update(dict.fromkeys(filter(right.own.__contains__, left.own)))
-        for side in self.sides:
-            side.own = {rule: None for rule in side.own if rule not in common}
+        only_left, only_right = (
+            set(left.own).difference(right.own),
+            set(right.own).difference(left.own),
+        )
+        for rule in only_left:
+            del left.own[rule]
+        self.common.update(left.own)
+        for side, rules in ((left, only_left), (right, only_right)):
+            side.own = dict.fromkeys(sorted(rules.difference(self.common)))
         self._task.pace()
 
     def _pair(self, demoted: Container[Label]) -> pairing.Pairs:

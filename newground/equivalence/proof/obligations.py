@@ -86,13 +86,12 @@ class Obligations:
             return [*component, *atoms_read(r for a in component for r in defining.get(a, ()))]
         return [condition.atom, *map(abs, condition.body)]
 
-    def local(self, strategies: Strategies) -> Iterator[Obligation]:
+    def local(self, values: Strategies) -> Iterator[Obligation]:
         """The obligations of all conditions but the cost, less those that are plainly met."""
-        values = strategies.values
         for condition in self.conditions:
             self._task.pace()
             kind, atom, body = condition
-            if kind == "satisfied" and self.layers.choices and strategies.meets((atom, body)):
+            if kind == "satisfied" and self.layers.choices and values.meets((atom, body)):
                 continue
             if kind == "founded" and self._disjunctive.isdisjoint(self._component(atom)):
                 cases = ((self._index, *each) for each in self._induction(atom, values))

@@ -42,6 +42,7 @@ def pair(
             choices = (
                 each
                 for other, candidates in theirs.items()
+                if other == name or not any(("name", x) in demoted for x in (name, other))
                 for each in _by_arguments(atoms, candidates, other == name)
             )
             if best := max(choices, key=len, default=None):

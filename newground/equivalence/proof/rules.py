@@ -1,7 +1,8 @@
 """Ground rules in the form that the proof works on: plain tuples, which are quick to compare.
 
 A rule is `(head, body)`. The head is an atom, its negative for a choice, or 0 for a constraint.
-A body is a sorted tuple of literals that must all hold, unless it is a `Sum` or a `Disjunct`.
+A body is a tuple of literals that must all hold, unless it is a `Sum` or a `Disjunct`. It is
+sorted, except in rules that cancelled as they were read.
 """
 
 from collections import defaultdict
@@ -119,7 +120,7 @@ class Reader:
         self._edges: list[tuple[int, int, Body]] = []
 
     def read(self, statements: bytes, pace: Callable[[], None]) -> dict[Rule, None]:
-        """The rules as an ordered set."""
+        """The rules as an ordered set. Plain bodies are not yet sorted: most will just cancel."""
         rename = self._rename
         rules: dict[Rule, None] = {}
         for rows in aspif.rows(statements):
@@ -128,9 +129,9 @@ class Reader:
                     self._edges.append((row[1], row[2], tuple(map(rename, row[4:]))))
                 elif row[2] == 1 and not row[4]:
                     head = rename(-row[3] if row[1] else row[3])
-                    rules[head, tuple(sorted(set(map(rename, row[6:]))))] = None
+                    rules[head, tuple(map(rename, row[6:]))] = None
                 elif not row[2] and not row[3] and not row[1]:
-                    rules[0, tuple(sorted(set(map(rename, row[5:]))))] = None
+                    rules[0, tuple(map(rename, row[5:]))] = None
                 else:
                     rules.update(dict.fromkeys(self._split(row)))
             pace()

@@ -29,7 +29,7 @@ _MAX_NESTING = 40
 """Strategies that wait for each other's values, within Python's limit on recursion."""
 
 
-class Strategies:
+class Strategies(Valuation):
     """A guess that stands alone is made wherever it can be, with the first witnesses that fit.
 
     Other guesses, and all of them if `is_minimal`, are made only where propagation forces them.
@@ -38,23 +38,23 @@ class Strategies:
     def __init__(
         self, circuit: Circuit, target: Side, layers: Layers, is_minimal: bool, budget: Budget
     ) -> None:
-        self._circuit, self._target, self._layers = circuit, target, layers
+        super().__init__(circuit, layers)
+        self._target = target
         self._is_minimal, self._budget = is_minimal, budget
         self._chosen: dict[int, int] = {}
         self._started: set[int] = set()
         self._met: set[Rule] = set()
         self._nesting = 0
         self.has_maximised = False
-        self.values = Valuation(circuit, layers, self._choose)
 
     def meets(self, rule: Rule) -> bool:
         """Whether it is a constraint that holds by the way in which a guess in it is made."""
         guesses = () if rule[0] else self._layers.choices.intersection(rule[1])
         for atom in guesses:
-            self._choose(atom)
+            self.strategy(atom)
         return rule in self._met
 
-    def _choose(self, atom: int) -> int:
+    def strategy(self, atom: int) -> int:
         """The first answer for an atom stands, even if it was given only to end a circle."""
         if atom not in self._chosen:
             root = self._root_of.get(atom, atom)
@@ -109,7 +109,7 @@ class Strategies:
         fitting, none_yet = [], TRUE
         firsts = defaultdict(list)
         for selection in found:
-            ways = module.ways(selection, circuit, self.values.__getitem__)
+            ways = module.ways(selection, circuit, self.__getitem__)
             bodies = [self._choice_holds(atom, selection) for atom in selection]
             fitting.append(fits := circuit.all([*bodies, *(-way for way in ways)]))
             for atom in selection:
@@ -122,7 +122,7 @@ class Strategies:
 
     def _choice_holds(self, atom: int, selection: Body) -> int:
         return self._circuit.any(
-            self._circuit.all([self.values[x] for x in body if x not in selection])
+            self._circuit.all([self[x] for x in body if x not in selection])
             for _, body in self._layers.rules[atom]
         )
 
@@ -174,7 +174,7 @@ class Strategies:
             heads = [literal for literal in clause if literal in unknown]
             if len(heads) == 1:
                 bodies[heads[0]].append((TRUE, tuple([-x for x in clause if x != heads[0]])))
-        return self._circuit.least_fixpoint(bodies, self.values.__getitem__)
+        return self._circuit.least_fixpoint(bodies, self.__getitem__)
 
     def _clauses(self) -> Iterator[Body]:
         for head, body in self._target.own:

@@ -1,14 +1,11 @@
 """The target's atoms as nodes over an answer set of the source."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Container, Iterable
 from functools import cached_property
 
 from newground.equivalence.proof.circuit import Circuit
 from newground.equivalence.proof.rules import FALSE, TRUE, Body, Disjunct, Index, atoms_read
 from newground.syntax.graphs import components
-
-Strategy = Callable[[int], int]
-"""For a private atom, the node that settles its choice rules and negation within its layer."""
 
 
 class Layers:
@@ -43,10 +40,14 @@ class Valuation(dict[int, int]):
     A shared atom is the source's. A private one is what its rules derive under the strategy.
     """
 
-    def __init__(self, circuit: Circuit, layers: Layers, strategy: Strategy) -> None:
+    def __init__(self, circuit: Circuit, layers: Layers, guessed: Container[int] = ()) -> None:
         super().__init__({TRUE: TRUE, FALSE: FALSE})
         self._circuit, self._layers = circuit, layers
-        self.strategy = strategy
+        self._guessed = guessed
+
+    def strategy(self, atom: int) -> int:
+        """The node that settles a private atom's choice rules, and negation within its layer."""
+        return TRUE if atom in self._guessed else FALSE
 
     def __missing__(self, literal: int) -> int:
         layers, stack = self._layers, [abs(literal)]

@@ -82,6 +82,7 @@ class Window:
                 self._add_consequences()
             else:
                 self._constrain(self._constraints_above(searched, step == "far constraints"))
+        self.size = len(self._lines)
 
     def _include(self, literals: Iterable[int]) -> None:
         seen, boundary, stack = self._seen, self._boundary, list(literals)[::-1]
@@ -320,10 +321,12 @@ def refute(
         batch = pending[-size:]
         literals = [literal for goal in batch for literal in goal]
         refuted, start = 0, time.thread_time()
+        window = Window(premises, literals, budget.windows[width])
+        is_most = len(batch) <= budget.first_goals and window.size > max(
+            premises.side.size / 2, budget.small_program
+        )
         try:
-            model = Window(premises, literals, budget.windows[width]).find(
-                batch, (), budget.window_conflicts
-            )
+            model = window.find(batch, (), budget.window_conflicts)
         except GaveUp:
             are_hard = True
             misses += patience if len(batch) <= budget.first_goals else 1
@@ -339,11 +342,11 @@ def refute(
             else:
                 failing = list(filter(model.issuperset, batch))
                 pending[-len(batch) :] = [goal for goal in batch if not model.issuperset(goal)]
-                size, fastest = budget.first_goals, inf
-                if width + 1 < len(budget.windows):
-                    width += 1
+                if width + 1 < len(budget.windows) and not is_most:
+                    size, width, fastest = budget.first_goals, width + 1, inf
                     pending += failing
                 else:
+                    size = min(budget.growth * size, budget.weeded_goals)
                     misses += 1
                     left += failing
         yield refuted
