@@ -110,33 +110,44 @@ def test_each_step_agrees_with_the_definition(first):
     assert min(verdicts["same"], verdicts["different"]) > CHUNK // 5, verdicts
 
 
+# The module, its text, the fault, and a seed that is known to show it.
 FAULTS = {
-    "cancelling": (miter, "set(left.own).difference(right.own)", "set()"),
-    "hashing": (miter, "frozenset(bodies), atom", "frozenset(bodies[:1]), atom"),
-    "copies": (miter, " and body[0] > 0", ""),
-    "unfolding": (miter, "chain(rest, *bodies)", "chain(rest, *(b[:1] for b in bodies))"),
-    "shifting": (miter, "loops.get(atom, atom)", "atom"),
-    "units": (units, " and x not in loop", ""),
-    "saturation": (saturation, "in selections:", "in selections[1:]:"),
-    "selections": (selections, " and len(needed) == len(body)", ""),
-    "witnesses": (strategies, "[*bodies, *(-way for way in ways)]", "bodies"),
-    "negation": (obligations, "sorted(self.layers.negated)", "()"),
-    "induction": (obligations, "is_loop = least in self._miter.loop_of", "is_loop = False"),
-    "helpers in loops": (obligations, "for a in atoms if a in self.layers.rules]", "for a in ()]"),
-    "windows": (windows, "if self._free:", "if False:"),
-    "consequences": (windows, "(*body, -atom)", "body"),
-    "thresholds": (windows, "if low == high:", "if True:"),
-    "templates": (windows, "*self._lines, self._counted(self._free)", "*self._lines[-1:]"),
-    "costs": (sums, "if tried.isdisjoint(own):", "if True:"),
-    "assignments": (sums, "base - slope * form.low", "base - slope * form.low - 1"),
-    "matching sums": (sums, "least = bound - constant", "least = 1 + bound - constant"),
-    "refinement": (inclusion, "for condition in conditions\n", "for condition in conditions[1:]\n"),
+    "cancelling": (miter, "set(left.own).difference(right.own)", "set()", 2),
+    "hashing": (miter, "frozenset(bodies), atom", "frozenset(bodies[:1]), atom", 145),
+    "copies": (miter, " and body[0] > 0", "", 0),
+    "unfolding": (miter, "chain(rest, *bodies)", "chain(rest, *(b[:1] for b in bodies))", 430),
+    "shifting": (miter, "loops.get(atom, atom)", "atom", 20),
+    "units": (units, " and x not in loop", "", 25),
+    "saturation": (saturation, "in selections:", "in selections[1:]:", 410),
+    "selections": (selections, " and len(needed) == len(body)", "", 505),
+    "witnesses": (strategies, "[*bodies, *(-way for way in ways)]", "bodies", 400),
+    "negation": (obligations, "sorted(self.layers.negated)", "()", 5),
+    "induction": (obligations, "is_loop = least in self._miter.loop_of", "is_loop = False", 15),
+    "helpers in loops": (
+        obligations,
+        "for a in atoms if a in self.layers.rules]",
+        "for a in ()]",
+        15,
+    ),
+    "windows": (windows, "if self._free:", "if False:", 0),
+    "consequences": (windows, "(*body, -atom)", "body", 352),
+    "thresholds": (windows, "if low == high:", "if True:", 15),
+    "templates": (windows, "*self._lines, self._counted(self._free)", "*self._lines[-1:]", 33),
+    "costs": (sums, "if tried.isdisjoint(own):", "if True:", 15),
+    "assignments": (sums, "base - slope * form.low", "base - slope * form.low - 1", 335),
+    "matching sums": (sums, "least = bound - constant", "least = 1 + bound - constant", 89),
+    "refinement": (
+        inclusion,
+        "for condition in conditions\n",
+        "for condition in conditions[1:]\n",
+        198,
+    ),
 }
 
 
 @pytest.mark.parametrize("step", FAULTS)
 def test_a_planted_fault_is_caught(step, monkeypatch):
-    module, right, wrong = FAULTS[step]
+    module, right, wrong, first_seed = FAULTS[step]
     source = inspect.getsource(module)
     assert source.count(right) == 1
     faulty = dict(vars(module))
@@ -147,7 +158,7 @@ def test_a_planted_fault_is_caught(step, monkeypatch):
                 monkeypatch.setattr(old, "__code__", new.__code__)
     templates = set()
     with pytest.raises((AssertionError, NewgroundError)):
-        for seed in range(FIRST_SEEDS.get(step, 0), 6000):
+        for seed in range(first_seed, first_seed + 5000):
             check(seed, templates)
 
 
@@ -158,6 +169,3 @@ def _functions(old, new):
             yield from _functions(*(getattr(x, "func", x) for x in (member, vars(new).get(name))))
     elif inspect.isfunction(old):
         yield old, new
-
-
-FIRST_SEEDS = {}

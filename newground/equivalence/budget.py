@@ -21,12 +21,19 @@ class Budget:
     """Seconds that enumeration runs alone. Most small checks end within them."""
     head_start_per_byte: float = 3e-8
     """About what clasp needs to load the left side and to find that it has few answer sets."""
+    few_bits: int = 18
+    few_turns: int = 4
+    """If the left side seems to have under 2**18 answer sets, so many more head starts follow."""
     edit_bytes: int = 30_000
     edit_ratio: float = 1.5
     """Larger programs of similar size are taken for an edit, and their proof starts at once."""
     solo: float = 0.3
     solo_per_byte: float = 2e-6
     """Seconds for which the local stages of the proof run alone. They rarely need as long."""
+    listable_bits: int = 26
+    """Beyond an estimate of 2**26 answer sets, a listing is unlikely to end."""
+    lag: float = 3
+    """The engine that is unlikely to win rests so many times as long as it runs."""
 
     first_batch: int = 1024
     """Answer sets in the first turn of a listing. A program with more is likely to have many."""

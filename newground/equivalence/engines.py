@@ -51,7 +51,7 @@ def decide(
     if budget.engine != "prove" and _is_tiny(left, budget) and _is_tiny(right, budget):
         return enumerate_both(listing, right, is_subset, budget, Task())
     race = _Race(budget.seconds, on_progress)
-    enumeration = partial(enumerate_both, listing, right, is_subset, budget, on_many=race.wake)
+    enumeration = partial(enumerate_both, listing, right, is_subset, budget)
 
     def proof(task: Task) -> Verdict:
         from newground.equivalence.proof import prove
@@ -92,7 +92,7 @@ _Engine = Callable[[Task], Verdict]
 
 def _auto(
     race: "_Race",
-    enumeration: _Engine,
+    enumeration: Callable[..., Verdict],
     proof: _Engine,
     left: Listing,
     right: Ground,
@@ -101,12 +101,20 @@ def _auto(
     smaller, larger = sorted(len(side.statements) for side in (left.ground, right))
     head_start = budget.head_start + budget.head_start_per_byte * (smaller + larger)
     is_edit = budget.edit_bytes < larger < budget.edit_ratio * smaller
-    first = race.start(enumeration) if left.is_complete or left.latest is None else None
-    proving = race.start(proof) if is_edit and not left.is_complete else None
+
+    def has_few() -> bool:
+        return bool(left.seen or left.is_complete) and left.estimated_bits <= budget.few_bits
+
+    def end_head_start() -> None:
+        if left.seen and not left.is_complete and not has_few():
+            race.wake()
+
+    is_listable = left.is_complete or not left.seen or has_few()
+    first = race.start(partial(enumeration, on_turn=end_head_start)) if is_listable else None
+    proving = race.start(proof) if is_edit and not has_few() else None
     if first and (verdict := race.wait(head_start)):
         return race.last(verdict)
-    # With few answer sets on the left, only the right side's search is left to wait for.
-    if left.is_complete and not proving and (verdict := race.wait(2 * head_start)):
+    if has_few() and not proving and (verdict := race.wait(budget.few_turns * head_start)):
         return verdict
     proving = proving or race.start(proof)
     if first is None or not left.is_complete:
@@ -116,9 +124,24 @@ def _auto(
         if verdict is OUT_OF_TIME or (verdict and not isinstance(verdict, Unknown)):
             return verdict
         race.join(first)
-        race.start(enumeration)
-    proving.share()
+        proving.share()
+        race.start(partial(_weighed, enumeration, left, proving, budget))
+    else:
+        proving.share()
     return race.last(race.result())
+
+
+def _weighed(
+    enumeration: Callable[..., Verdict], left: Listing, proving: Task, budget: Budget, task: Task
+) -> Verdict:
+    """Enumerate beside the proof. Whichever is less likely to end first steps back."""
+
+    def weigh() -> None:
+        is_hopeful = left.estimated_bits <= budget.listable_bits
+        proving.share(budget.lag if is_hopeful and not left.is_complete else 0)
+        task.share(None if is_hopeful else budget.lag)
+
+    return enumeration(task, on_turn=weigh)
 
 
 class _Race:
@@ -153,15 +176,18 @@ class _Race:
         return task
 
     def wait(self, seconds: float, until_stage: str | None = None) -> Verdict | None:
-        """None after so long; at that stage; or with no stage, when an engine asks for it."""
-        end = min(time.perf_counter() + seconds, self._deadline)
-        while (rest := end - time.perf_counter()) > 0:
+        """None after so long; at that stage; or with no stage, when an engine asks for it.
+
+        The seconds are CPU time, so that a busy machine does not cut a turn short.
+        """
+        end = time.process_time() + seconds
+        while (rest := min(end - time.process_time(), self._deadline - time.perf_counter())) > 0:
             if until_stage and until_stage == self._stage:
                 return None
             try:
-                event = self._events.get(timeout=None if rest == inf else rest)
+                event = self._events.get(timeout=None if rest == inf else rest + 0.001)
             except Empty:
-                break
+                continue
             if isinstance(event, BaseException):
                 raise event
             if isinstance(event, Progress):
@@ -169,7 +195,7 @@ class _Race:
                 self._stage = event.stage
             elif event is not None or until_stage is None:
                 return event
-        return OUT_OF_TIME if end == self._deadline else None
+        return OUT_OF_TIME if time.perf_counter() >= self._deadline else None
 
     def result(self) -> Verdict:
         while (verdict := self.wait(inf)) is None:

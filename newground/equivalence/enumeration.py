@@ -42,6 +42,7 @@ class Listing:
         self.latest: bytes | None = None
         self._best: dict[bytes, tuple[int, ...]] = {}
         self.is_complete = False
+        self._varied = 0
         self.outsider: Visible | None = None
         """An answer set that has the first bit."""
 
@@ -77,6 +78,9 @@ class Listing:
                     self.is_complete = True
                     return
                 self.latest = keys[-1]
+                first = int.from_bytes(keys[0])
+                for key in keys[:: len(keys) // 64 + 1]:
+                    self._varied |= first ^ int.from_bytes(key)
                 if array("i", self.latest)[0] & 1:
                     self.outsider = ground.visible(models.true_among(atoms.values()))
                 yield
@@ -92,6 +96,14 @@ class Listing:
                 yield ()
         for symbol in ground.atoms.keys() - reference.atoms.keys() - reference.facts:
             yield (ground.atoms[symbol],)
+
+    @property
+    def estimated_bits(self) -> float:
+        """log2 of the number of answer sets, if all atoms are like those that have varied."""
+        bits = len(self.seen).bit_length()
+        if self.is_complete:
+            return bits
+        return bits * len(self._reference.atoms) / max(self._varied.bit_count(), 1)
 
     def decode(self, key: bytes) -> Visible:
         words = array("i", key)
@@ -135,12 +147,11 @@ def enumerate_both(
     is_subset: bool,
     budget: Budget,
     task: Task,
-    on_many: Callable[[], None] = lambda: None,
+    on_turn: Callable[[], None] = lambda: None,
 ) -> Proved | Refuted:
     """List both sides in turns, until one has an answer set that the other cannot have.
 
-    With `is_subset`, the left side may have more. `on_many` is called if its answer sets do not
-    fit into the first batch.
+    With `is_subset`, the left side may have more. `on_turn` is called after each batch.
     """
     right = Listing(right_ground, left.ground)
     directions = [(right, left)] if is_subset else [(left, right), (right, left)]
@@ -166,10 +177,10 @@ def enumerate_both(
             for side in (left, right):
                 if not side.is_complete:
                     next(runs[side], None)
-                if side is left and turn == 1 and left.latest is not None:
-                    on_many()
+                    on_turn()
             if (suspect := right.outsider) is not None:
                 break
+            task.pace()
             key = _difference(directions)
             if key is None and turn >= 4 and turn.bit_count() == 1:
                 key = spot_check()

@@ -64,10 +64,18 @@ class Task:
         self._stopped = threading.Event()
         self._controls: list[weakref.ref[clingo.Control]] = []
         self._turn_ends = inf
+        self._rested, self._lag = 0.0, 0.0
 
-    def share(self) -> None:
-        """From now on, take turns with the other engine."""
-        self._turn_ends = 0.0
+    def share(self, lag: float | None = 0.0) -> None:
+        """From now on, take turns with the other engine, and rest `lag` times as long.
+
+        With None, run without a pause again.
+        """
+        if lag is None:
+            self._turn_ends = inf
+        elif self._turn_ends == inf:
+            self._turn_ends = self._rested = time.perf_counter()
+        self._lag = lag or 0.0
 
     def watch(self, control: clingo.Control) -> None:
         self._controls = [*(each for each in self._controls if each()), weakref.ref(control)]
@@ -81,14 +89,15 @@ class Task:
 
     def start_turn(self) -> None:
         """Call this after work that left the interpreter to others."""
-        if self._turn_ends < inf:
+        if self._turn_ends < inf and not self._lag:
             self._turn_ends = time.perf_counter() + self._TURN
 
     def pace(self) -> None:
         """Call this often from Python loops: they would otherwise starve the rival's thread."""
-        if time.perf_counter() > self._turn_ends:
-            self._stopped.wait(self._TURN / 2)
-            self.start_turn()
+        if (now := time.perf_counter()) > self._turn_ends:
+            self._stopped.wait(self._TURN / 2 + self._lag * min(now - self._rested, 1.0))
+            self._rested = time.perf_counter()
+            self._turn_ends = self._rested + self._TURN
         if self._stopped.is_set():
             raise Stopped
 
