@@ -410,6 +410,8 @@ def witness(block, rule):
         return None
     guess, first, second = (f"{name}({block.step})" for name in ("guess", "w1", "w2"))
     case = block.rng.choice(block.visible)
+    if block.rng.random() < 0.3:  # the head itself is guessed
+        guess = rule.head[0]
     return [
         Rule((guess,), (), choice=True),
         Rule((first,), (guess, case), choice=True),

@@ -87,7 +87,7 @@ class Budget:
     most_goals: int = 8192
     """Batches grow while that makes each goal cheaper."""
     weeded_goals: int = 128
-    """The batch when goals fail in the widest window. One counterexample shows many of them."""
+    """The batch once goals turn out hard, or fail in the widest window."""
 
     wide_sum: int = 8
     """From so many terms on, a solver is slow to see that two sums agree."""

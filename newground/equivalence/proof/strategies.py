@@ -4,7 +4,7 @@ A poor strategy costs only time: the obligations are stated for whatever values 
 constraints on witnesses are left out, since witnesses are taken only where they meet them.
 """
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from functools import cached_property
 
@@ -65,8 +65,7 @@ class Strategies(Valuation):
                 nodes = None if self._is_minimal else self._first_fit(root)
                 self.has_maximised |= nodes is not None
                 if nodes is None:
-                    members = (root, *self._witnesses.get(root, ()))
-                    nodes = {member: self._forced.get(member, FALSE) for member in members}
+                    nodes = {each: self._forced.get(each, FALSE) for each in self._members(root)}
                 self._nesting -= 1
             for member, node in (nodes or {}).items():
                 self._chosen.setdefault(member, node)
@@ -78,11 +77,19 @@ class Strategies(Valuation):
 
     @cached_property
     def _root_of(self) -> dict[int, int]:
-        """A witness is a guess whose choice rule needs another guess, its root."""
+        """A witness is a guess whose choice rule needs its root: a guess or a shared atom."""
         choices, rules = self._layers.choices, self._layers.rules
-        parents = {atom: choices.intersection(rules[atom][0][1]) for atom in choices}
+        bodies = {atom: rules[atom][0][1] for atom in choices}
+        parents = {atom: choices.intersection(body) for atom, body in bodies.items()}
         roots = {atom: min(found) for atom, found in parents.items() if len(found) == 1}
-        return {atom: root for atom, root in roots.items() if not parents[root]}
+        roots = {atom: root for atom, root in roots.items() if not parents[root]}
+        counted = {x for _, body in self._target.own if isinstance(body, Sum) for x in body}
+        orphans = [a for a in counted & (choices - set(roots.values())) if not parents[a]]
+        needed = Counter([x for atom in orphans for x in bodies[atom] if x > 0 and x not in rules])
+        for atom in orphans:
+            if shared := needed.keys() & bodies[atom]:
+                roots[atom] = max(sorted(shared), key=needed.__getitem__)
+        return roots
 
     @cached_property
     def _witnesses(self) -> dict[int, list[int]]:
@@ -91,11 +98,15 @@ class Strategies(Valuation):
             found[self._root_of[atom]].append(atom)
         return found
 
+    def _members(self, root: int) -> set[int]:
+        return self._layers.rules.keys() & [root, *self._witnesses.get(root, ())]
+
     def _first_fit(self, root: int) -> dict[int, int] | None:
         circuit, witnesses = self._circuit, self._witnesses.get(root, [])
         if (rules := self._local_rules(root, witnesses)) is None:
             return None
-        slots, unplaced = [[root]], set(witnesses)
+        members, unplaced = self._members(root), set(witnesses)
+        slots = [[root]] if root in members else []
         for body in (body for own in rules.values() for _, body in own if isinstance(body, Sum)):
             if slot := sorted(unplaced.intersection(body)):
                 slots.append(slot)
@@ -115,10 +126,9 @@ class Strategies(Valuation):
             for atom in selection:
                 firsts[atom].append(circuit.all([none_yet, fits]))
             none_yet = circuit.all([none_yet, -fits])
-        members = {root, *witnesses}
         if members.isdisjoint(self._chosen):  # else what they read depends on them
             self._met.update(rule for rule in rules[0] if not members.isdisjoint(rule[1]))
-        return {root: circuit.any(fitting), **{a: circuit.any(firsts[a]) for a in witnesses}}
+        return {a: circuit.any(fitting if a == root else firsts[a]) for a in members}
 
     def _choice_holds(self, atom: int, selection: Body) -> int:
         return self._circuit.any(
@@ -131,8 +141,8 @@ class Strategies(Valuation):
 
         None if they also restrict other guesses.
         """
-        layers, names, members = self._layers, self._target.names, {root, *witnesses}
-        if root not in layers.choices or not layers.negated.isdisjoint(members):
+        layers, names, members = self._layers, self._target.names, self._members(root)
+        if not layers.choices.issuperset(members) or not layers.negated.isdisjoint(members):
             return None
         if any(h > 0 or isinstance(b, Disjunct) for a in members for h, b in layers.rules[a]):
             return None

@@ -316,7 +316,7 @@ def refute(
     # Goals whose latest atoms are close tend to be about the same things.
     pending, left = sorted(goals, key=lambda goal: max(map(abs, goal), default=0)), list[Body]()
     size, width, misses, are_hard = budget.first_goals, 0, 0, False
-    most, fastest = budget.most_goals, inf
+    most, fastest, conflicts = budget.most_goals, inf, budget.window_conflicts
     while pending and misses < patience:
         batch = pending[-size:]
         literals = [literal for goal in batch for literal in goal]
@@ -326,11 +326,12 @@ def refute(
             premises.side.size / 2, budget.small_program
         )
         try:
-            model = window.find(batch, (), budget.window_conflicts)
+            model = window.find(batch, (), conflicts)
         except GaveUp:
             are_hard = True
             misses += patience if len(batch) <= budget.first_goals else 1
-            most = size = max(len(batch) // budget.growth, budget.first_goals)
+            most = size = min(len(batch), budget.weeded_goals)
+            conflicts *= budget.growth
         else:
             if model is None:
                 refuted = len(batch)
