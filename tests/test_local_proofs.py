@@ -1,14 +1,21 @@
 """Everyday edits of programs that have too many answer sets to list, and what a check then says."""
 
 from dataclasses import replace
+from random import Random
 
 import pytest
+from plain_clingo import shown
 from random_pairs import ground_pair
+from test_proof_steps import outcome_of
 
 import newground
 from newground.equivalence import Budget, Memory, Proved, compare
 from newground.equivalence.proof import windows
+from newground.equivalence.proof.circuit import Circuit
+from newground.equivalence.proof.counting import pigeonhole
+from newground.equivalence.proof.miter import Miter
 from newground.equivalence.verdicts import SEARCHING
+from newground.solver.solving import Task
 
 # No plan is easy to find, so a proof must do without an answer set.
 PLAN = r"""
@@ -88,17 +95,17 @@ def test_refuted_windows_are_remembered(monkeypatch):
 
 
 def test_undecided_names_the_direction_and_the_rule(tmp_path):
-    common = "{ in(1..14,1..14) }.\n:- P = 1..14, not in(P,_).\nfull(H) :- in(_,H).\n"
-    common += "once(H) :- H = 1..14, not 2 { in(P,H) }.\n"
+    # With no count in sight, the pigeonhole argument is left to the solver.
+    hard = "{ in(1..14,1..14) }.\n:- P = 1..14, not in(P,_).\nfull(H) :- in(_,H).\n"
+    hard += ":- in(P,H), in(Q,H), P < Q.\n"
     left, right = tmp_path / "left.lp", tmp_path / "right.lp"
-    hard = common + ":- in(P,H), in(Q,H), P+H < Q+H.\n"
     left.write_text(hard)
     right.write_text(hard + ":- H = 1..14, not full(H).\n")
     result = newground.check(left, right, timeout=3)
-    assert (result.verdict, result.location) == ("undecided", f"{right}:6")
+    assert (result.verdict, result.location) == ("undecided", f"{right}:5")
     assert result.explanation[1:] == [
         f"proved: each answer set of {right} is one of {left}",
-        f"unproved in {right}: {right}:6   :- H = 1..14, not full(H).   (14 ground rules)",
+        f"unproved in {right}: {right}:5   :- H = 1..14, not full(H).   (14 ground rules)",
     ]
 
 
@@ -111,3 +118,32 @@ def test_the_edited_rule_is_blamed_for_a_shared_constraint(tmp_path):
     assert result.location == f"{right}:2"
     assert f"rejects it at {left}:4" in result.explanation[-2]
     assert result.explanation[-1].endswith(f"than {left} at {right}:2   r(7) :- r(6).")
+
+
+def test_a_permutation_is_proved_by_counting():
+    rows = "n(1..25). { at(X,Y) : n(Y), X != Y } = 1 :- n(X)."
+    at_most, exactly = ":- n(Y), 2 { at(X,Y) }.", ":- n(Y), not 1 { at(X,Y) } 1."
+    assert newground.check(at_most, exactly, rows, timeout=60).verdict == "equivalent"
+
+
+def test_what_counting_concludes_holds_in_each_answer_set():
+    concluded = 0
+    for seed in range(150):
+        rng = Random(seed)
+        height, width = rng.choice(((3, 3), (3, 3), (3, 4), (4, 3)))
+        cells = [(x, y) for x in range(height) for y in range(width) if rng.random() < 0.8]
+        text = "".join(f"{{ at{cell} }}." for cell in cells)
+        text += f":- X = 0..{height - 1}, not {rng.choice('0111')} {{ at(X,Y) }} 2."
+        text += f":- Y = 0..{width - 1}, {rng.choice('2223')} {{ at(X,Y) }}."
+        budget = Budget()
+        miter = Miter(*ground_pair(text, text, ()), (), budget, Task())
+        source = miter.sides[0]
+        circuit = Circuit(miter.fresh, source.defining)
+        premises = windows.Premises(source, circuit, miter.visible, budget, Task(), set())
+        if lemmas := outcome_of(pigeonhole(premises)):
+            concluded += 1
+            for atoms in shown(text):
+                places = [atom[3:-1].split(",") for atom in atoms]
+                assert all(len({place[i] for place in places}) == len(places) for i in (0, 1)), seed
+            assert windows.Window(premises, (), None).find(lemmas, (), 10**6) is None, seed
+    assert concluded > 10

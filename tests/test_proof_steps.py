@@ -67,8 +67,7 @@ class Only:
         return label[0] != self.kind
 
 
-def outcome_of(attempt):
-    steps = attempt.run()
+def outcome_of(steps):
     try:
         while True:
             next(steps)
@@ -92,7 +91,7 @@ def check(seed, templates):
         ours, theirs = tables[source], tables[1 - source]
         lost = {x for x in ours if x not in theirs or is_cheaper(ours[x], theirs[x])}
         attempt = Inclusion(both, source, rng.random() < 0.2, False, budget, Task(), templates)
-        outcome = outcome_of(attempt)
+        outcome = outcome_of(attempt.run())
         assert outcome is not None or not lost, seed
         if isinstance(outcome, Witness):
             atoms = outcome.visible | (grounds[0].facts & grounds[1].facts)

@@ -98,6 +98,8 @@ class Budget:
     """Answer sets of this window suggest which groups of terms are constant."""
     wrong_groups: int = 24
     """Counterexamples to groups that only looked constant. Each rules out many."""
+    families: int = 6
+    """Kinds of counted sets that are tried in pairs as rows and columns."""
     cone_atoms: int = 200
     """How far below an atom its relatives are looked for."""
 

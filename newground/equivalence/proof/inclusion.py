@@ -13,6 +13,7 @@ from newground.equivalence.budget import Budget
 from newground.equivalence.ground import Visible, cost_of, is_cheaper
 from newground.equivalence.proof import sums
 from newground.equivalence.proof.circuit import Circuit, linear
+from newground.equivalence.proof.counting import pigeonhole
 from newground.equivalence.proof.miter import Miter
 from newground.equivalence.proof.obligations import Condition, Obligation, Obligations
 from newground.equivalence.proof.pairing import Label, predicate
@@ -158,6 +159,7 @@ class Inclusion:
         queue = deque(self._from_the_bottom())
         read = [*self._miter.shared, *self._source.cost_atoms]
         size, conflicts = budget.first_goals, budget.window_conflicts
+        has_counted = False
         while queue:
             postponed: list[Obligation] = []
             while queue and len(postponed) < budget.postponed:
@@ -174,6 +176,9 @@ class Inclusion:
                     else:
                         postponed += batch
                     size = max(len(batch) // 4, 1)
+                    if not has_counted:
+                        has_counted = True
+                        whole.exclude((yield from _quiet(pigeonhole(self._premises))))
                     continue
                 if model is None:
                     whole.exclude(goals)
