@@ -6,6 +6,7 @@
 
 import argparse
 import json
+import os
 import subprocess
 import time
 import timeit
@@ -45,7 +46,7 @@ def compare_engines(name, command, expect=(0,), cap=CAP):
     )
     detail = ", ".join(f"{engine} {seconds:.2f} s" for engine, seconds in times.items())
     if better:
-        report(f"{name}: auto / better engine", times["auto"] / better, detail, at_most=2)
+        report(f"{name}: auto / better engine", times["auto"] / better, detail, at_most=1.5)
     return times["auto"]
 
 
@@ -120,6 +121,18 @@ def large_ground(folder, binary):
     report("100,000 rules: recipe / ours", baseline / ours, detail, at_least=1)
 
 
+def one_core(folder, binary):
+    """As on a busy machine, where the two engines take time from each other."""
+    cores = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, [min(cores)])
+    try:
+        selection = ["--folder", ROOT / "regression_tests", "--select", "114-120", "-j", 1]
+        compare_engines("one core, experiments", [*NEWGROUND, "test", *selection], cap=120)
+        pairs(folder, binary)
+    finally:
+        os.sched_setaffinity(0, cores)
+
+
 def api(*_):
     instance = "d(1..4). { a(X) } :- d(X)."
     sides = ("ok :- #count{ X : a(X) } >= 2.", "ok :- a(X), a(Y), X < Y.")
@@ -138,7 +151,10 @@ def api(*_):
     report("a small check: API / clingo", total / own, f"{total:.2f} ms / {own:.2f} ms", at_most=3)
 
 
-SECTIONS = {each.__name__: each for each in (small, experiments, pairs, million, large_ground, api)}
+SECTIONS = {
+    each.__name__: each
+    for each in (small, experiments, pairs, million, large_ground, one_core, api)
+}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
