@@ -89,6 +89,8 @@ class Circuit:
         return atom
 
     def all(self, nodes: Iterable[int]) -> int:
+        if isinstance(nodes, list) and len(nodes) == 1:  # most are
+            return int(nodes[0])
         if (body := simplified(nodes)) is None:
             return FALSE
         if len(body) < 2:

@@ -126,7 +126,7 @@ class Strategies(Valuation):
             for atom in selection:
                 firsts[atom].append(circuit.all([none_yet, fits]))
             none_yet = circuit.all([none_yet, -fits])
-        if members.isdisjoint(self._chosen):  # else what they read depends on them
+        if self._chosen.keys().isdisjoint(members):  # else what they read depends on them
             self._met.update(rule for rule in rules[0] if not members.isdisjoint(rule[1]))
         return {a: circuit.any(fitting if a == root else firsts[a]) for a in members}
 
