@@ -5,6 +5,7 @@ This is the cascade: obligations, windows, sums, and for what is left, the whole
 
 from collections import defaultdict, deque
 from collections.abc import Generator, Iterable, Iterator
+from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple, TypeVar, cast
@@ -65,6 +66,7 @@ class Inclusion:
         self._premises = Premises(own.source, own.circuit, boundary, budget, task, templates)
         self._pending: dict[object, list[Obligation]] = {}
         """By the predicates in their rules, so that those of one source rule stay together."""
+        self._settled: set[int] = set()
         self._failing: dict[int, int] = {}
         """For a group, the node that says that it fails under each strategy that was learnt."""
         self._learnt: dict[tuple[int, frozenset[int]], Valuation] = {}
@@ -157,19 +159,25 @@ class Inclusion:
         """Counterexample-guided refinement. What is hard now often follows from other answers."""
         budget, whole = self._budget, Window(self._premises, (), None)
         queue = deque(self._from_the_bottom())
-        read = [*self._miter.shared, *self._source.cost_atoms]
-        size, conflicts = budget.first_goals, budget.window_conflicts
-        has_counted = False
+        size, conflicts, has_counted = budget.first_goals, budget.window_conflicts, False
         while queue:
+            # Where the sides differ, a solver that may take any way to fail finds one soonest.
+            if len(queue) > size:
+                with suppress(GaveUp):
+                    spread = list(queue)[:: len(queue) // budget.most_goals + 1]
+                    if outcome := self._ask(whole, spread, conflicts, is_inductive=False):
+                        return outcome
+                queue = deque(each for each in queue if id(each) not in self._settled)
             postponed: list[Obligation] = []
             while queue and len(postponed) < budget.postponed:
                 yield
                 batch = [queue.popleft() for _ in range(min(size, len(queue)))]
-                goals = [(*each.literals, self._failing_node(each)) for each in batch]
+                limit = conflicts + budget.conflicts_per_goal * len(batch)
                 try:
-                    model = whole.find(
-                        goals, read, conflicts, is_inductive=len(goals) <= budget.inductive_goals
-                    )
+                    if outcome := self._ask(
+                        whole, batch, limit, len(batch) <= budget.inductive_goals
+                    ):
+                        return outcome
                 except GaveUp:
                     if len(batch) > budget.first_goals:
                         queue.extendleft(reversed(batch))
@@ -180,20 +188,26 @@ class Inclusion:
                         has_counted = True
                         whole.exclude((yield from _quiet(pigeonhole(self._premises))))
                     continue
-                if model is None:
-                    whole.exclude(goals)
-                    self._settle(batch)
+                if id(batch[0]) in self._settled:
                     size = min(2 * len(batch), budget.most_goals)
-                    continue
-                queue.extendleft(reversed(batch))
-                failing = [
-                    b for b, goal in zip(batch, goals, strict=True) if model.issuperset(goal)
-                ]
-                if outcome := self._check_candidate(model, failing):
-                    return outcome
+                else:
+                    queue.extendleft(reversed(batch))
             queue += postponed
             conflicts *= 2
         return None
+
+    def _ask(
+        self, whole: Window, batch: list[Obligation], conflicts: int, is_inductive: bool
+    ) -> Witness | WrongCuts | None:
+        """Settle the obligations, or else end the attempt, or else refine them."""
+        goals = [(*each.literals, self._failing_node(each)) for each in batch]
+        read = [*self._premises.boundary, *self._source.cost_atoms]
+        if (model := whole.find(goals, read, conflicts, is_inductive)) is None:
+            whole.exclude(goals)
+            self._settle(batch)
+            return None
+        failing = [each for each, goal in zip(batch, goals, strict=True) if model.issuperset(goal)]
+        return self._check_candidate(model, failing)
 
     def _from_the_bottom(self) -> list[Obligation]:
         """By their depth in the source, so that what holds at one time step helps with the next."""
@@ -209,7 +223,8 @@ class Inclusion:
 
     def _settle(self, refuted: list[Obligation]) -> None:
         self.done += len(refuted)
-        gone = set(map(id, refuted))
+        gone = self._settled
+        gone.update(map(id, refuted))
         rest = (
             (shape, [x for x in own if id(x) not in gone]) for shape, own in self._pending.items()
         )

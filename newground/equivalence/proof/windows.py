@@ -5,7 +5,7 @@ Each answer set of the source is one of each window, so what no window admits ne
 
 import time
 from collections import defaultdict
-from collections.abc import Container, Generator, Iterable, Sequence
+from collections.abc import Generator, Iterable, Sequence, Set
 from dataclasses import dataclass, field
 from hashlib import blake2b
 from itertools import pairwise
@@ -26,7 +26,7 @@ class Premises:
 
     side: Side
     circuit: Circuit
-    boundary: Container[int]
+    boundary: Set[int]
     """The named atoms that both sides have. A window ends at them."""
     budget: Budget
     task: Task
@@ -271,7 +271,6 @@ class Window:
         if is_whole_text and template in self._premises.templates:
             return None
         try:
-            conflicts += self._premises.budget.conflicts_per_goal * len(goals)
             model = self._solve([int(is_asked)], literals, conflicts, False)
         finally:
             self._lines.append(b"1 0 0 0 1 " + is_asked)
@@ -326,7 +325,7 @@ def refute(
             premises.side.size / 2, budget.small_program
         )
         try:
-            model = window.find(batch, (), conflicts)
+            model = window.find(batch, (), conflicts + budget.conflicts_per_goal * len(batch))
         except GaveUp:
             are_hard = True
             misses += patience if len(batch) <= budget.first_goals else 1
