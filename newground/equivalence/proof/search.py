@@ -164,6 +164,8 @@ class _Search:
             self._add(_Plan(plan.source, is_sample=True), 0)
         if inclusion.stage == SEARCHING and not attempt.has_alternatives:
             attempt.has_alternatives = True
+            # A suspicion that did not get rid of the obligations was likely wrong.
+            attempt.spent *= self._budget.stuck_penalty**attempt.doubts
             if attempt.doubts < self._budget.doubts:
                 if suspects := inclusion.suspects():
                     self._add(plan._replace(demoted=plan.demoted | suspects), attempt.doubts + 1)
