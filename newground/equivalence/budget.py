@@ -20,6 +20,7 @@ class Budget:
     head_start: float = 0.03
     """Seconds that enumeration runs alone. Most small checks end within them."""
     head_start_per_byte: float = 3e-8
+    head_start_per_atom: float = 4e-6
     """About what clasp needs to load the left side and to find that it has few answer sets."""
     few_bits: int = 18
     few_turns: int = 4

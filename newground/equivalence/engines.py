@@ -18,7 +18,7 @@ from newground.equivalence.enumeration import Listing, enumerate_both
 from newground.equivalence.ground import Ground
 from newground.equivalence.verdicts import SEARCHING, Progress, Proved, Unknown, Verdict
 from newground.solver.solving import GaveUp, Stopped, Task
-from newground.syntax.aspif import split_facts
+from newground.syntax.aspif import RULE, split_facts
 
 OUT_OF_TIME = Unknown("the time for the comparison ran out")
 
@@ -100,7 +100,11 @@ def _auto(
 ) -> Verdict:
     smaller, larger = sorted(len(side.statements) for side in (left.ground, right))
     head_start = budget.head_start + budget.head_start_per_byte * (smaller + larger)
+    head_start += budget.head_start_per_atom * len(right.atoms)
     is_edit = budget.edit_bytes < larger < budget.edit_ratio * smaller
+    if is_edit and len(right.atoms) > budget.first_batch:
+        # Many atoms that follow from a few choices are quickly listed.
+        is_edit = right.statements.count(b"\n%d 1 " % RULE) > budget.few_bits
 
     def has_few() -> bool:
         return bool(left.seen or left.is_complete) and left.estimated_bits <= budget.few_bits

@@ -42,7 +42,7 @@ class Listing:
         self.latest: bytes | None = None
         self._best: dict[bytes, tuple[int, ...]] = {}
         self.is_complete = False
-        self._varied = 0
+        self._listed = self._varied = 0
         self.outsider: Visible | None = None
         """An answer set that has the first bit."""
 
@@ -78,9 +78,10 @@ class Listing:
                     self.is_complete = True
                     return
                 self.latest = keys[-1]
-                first = int.from_bytes(keys[0])
-                for key in keys[:: len(keys) // 64 + 1]:
-                    self._varied |= first ^ int.from_bytes(key)
+                self._listed += len(keys)
+                first = int.from_bytes(data[:width])
+                for start in starts[:: len(keys) // 64 + 1]:
+                    self._varied |= first ^ int.from_bytes(data[start : start + width])
                 if array("i", self.latest)[0] & 1:
                     self.outsider = ground.visible(models.true_among(atoms.values()))
                 yield
@@ -100,10 +101,10 @@ class Listing:
     @property
     def estimated_bits(self) -> float:
         """log2 of the number of answer sets, if all atoms are like those that have varied."""
-        bits = len(self.seen).bit_length()
         if self.is_complete:
-            return bits
-        return bits * len(self._reference.atoms) / max(self._varied.bit_count(), 1)
+            return len(self.seen).bit_length()
+        atoms = len(self._reference.atoms) + len(self.ground.cost_atoms)
+        return self._listed.bit_length() * atoms / max(self._varied.bit_count(), 1)
 
     def decode(self, key: bytes) -> Visible:
         words = array("i", key)

@@ -331,6 +331,8 @@ def refute(
             misses += patience if len(batch) <= budget.first_goals else 1
             most = size = min(len(batch), budget.weeded_goals)
             conflicts *= budget.growth
+            if len(batch) <= budget.weeded_goals:  # what makes it easy may lie further off
+                width = len(budget.windows) - 1
         else:
             if model is None:
                 refuted = len(batch)
