@@ -29,7 +29,7 @@ def pigeonhole(premises: Premises) -> Generator[int, None, list[Body]]:
         if len(rows) != len(columns) or ours.isdisjoint(theirs):
             continue
         for goals in (has(columns, 2, 1), has(rows, 1, -1)):
-            if (yield from refute(premises, goals, 1)).goals:
+            if (yield from refute(premises, goals, 1)):
                 break
         else:
             lemmas += has(rows, 2, 1) + has(columns, 1, -1)

@@ -74,7 +74,6 @@ class Inclusion:
         self.has_answer_set = False
         self.is_in_doubt = False
         """Whether the windows have left an obligation open."""
-        self._has_hard_goals = not budget.small_program
 
     def run(self) -> Generator[None, None, Outcome]:
         """Yields between steps."""
@@ -93,7 +92,7 @@ class Inclusion:
             self.total -= 1
             self._sort([cost._replace(literals=(node,))] if node != FALSE else [])
             yield from self._in_windows([_COST] if node != FALSE else [])
-        if self._has_hard_goals and (yield from self._match_sums(is_thorough=True)):
+        if self._pending and (yield from self._match_sums(is_thorough=True)):
             yield from self._in_windows()
         if not self._pending:
             return None
@@ -131,9 +130,8 @@ class Inclusion:
                     self.done += next(search)
                     yield
             except StopIteration as end:
-                left = set(end.value.goals)
+                left = set(end.value)
                 self.is_in_doubt |= bool(left)
-                self._has_hard_goals |= end.value.are_hard
             self._pending[shape] = [each for each in own if each.literals in left]
             self.done = done + len(own) - len(self._pending[shape])
             if not left:

@@ -62,7 +62,7 @@ def reduce(
                     below = -premises.circuit.at_least(group, weights, value)
                     claims.append((index, group, value, {(above,), (below,)} - {(FALSE,)}))
         goals = [goal for *_, own in claims for goal in sorted(own) if goal not in tried]
-        tried.update((yield from refute(premises, goals, patience)).goals)
+        tried.update((yield from refute(premises, goals, patience)))
         for index, group, value, own in claims:
             if tried.isdisjoint(own):
                 constants[index] += value

@@ -10,7 +10,6 @@ from dataclasses import dataclass, field
 from hashlib import blake2b
 from itertools import pairwise
 from math import inf
-from typing import NamedTuple
 
 from newground.equivalence.budget import Budget, Steps
 from newground.equivalence.proof.circuit import Circuit, Form
@@ -297,16 +296,10 @@ class Window:
         return None if model is None else set(map(numbers.__getitem__, model))
 
 
-class Leftovers(NamedTuple):
-    goals: list[Body]
-    are_hard: bool
-    """Whether the solver gave up, and did not just find that they can hold in each window."""
-
-
 def refute(
     premises: Premises, goals: Sequence[Body], patience: int
-) -> Generator[int, None, Leftovers]:
-    """Yields how many goals were refuted in each step.
+) -> Generator[int, None, list[Body]]:
+    """Return the goals that are left. Yields how many were refuted in each step.
 
     A few of them find the window that is needed, and the others are then asked together. After
     `patience` failures in the widest window, the rest is left unasked.
@@ -314,7 +307,7 @@ def refute(
     budget = premises.budget
     # Goals whose latest atoms are close tend to be about the same things.
     pending, left = sorted(goals, key=lambda goal: max(map(abs, goal), default=0)), list[Body]()
-    size, width, misses, are_hard = budget.first_goals, 0, 0, False
+    size, width, misses = budget.first_goals, 0, 0
     most, fastest, conflicts = budget.most_goals, inf, budget.window_conflicts
     while pending and misses < patience:
         batch = pending[-size:]
@@ -327,7 +320,6 @@ def refute(
         try:
             model = window.find(batch, (), conflicts + budget.conflicts_per_goal * len(batch))
         except GaveUp:
-            are_hard = True
             misses += patience if len(batch) <= budget.first_goals else 1
             most = size = min(len(batch), budget.weeded_goals)
             conflicts *= budget.growth
@@ -352,4 +344,4 @@ def refute(
                     misses += 1
                     left += failing
         yield refuted
-    return Leftovers(left + pending, are_hard)
+    return left + pending
