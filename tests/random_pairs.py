@@ -204,6 +204,23 @@ def scale_sum(program, rule):
     )
 
 
+def name_longer_body(program, rule):
+    if (rules := name_body(program, rule)) is None:
+        return None
+    return [*add_literal(program, rules[0]), rules[1]]
+
+
+def odd_loop(program, rule):
+    """A constraint, as it was written before there were any."""
+    name = program.fresh()
+    return name and [rule, Rule((name,), (f"not {name}", *program.body(1)))]
+
+
+def support_itself(program, rule):
+    name = program.fresh() if rule.head else None
+    return name and [rule._replace(body=(name, *rule.body)), Rule((name,), rule.head[:1])]
+
+
 def drop_rule(program, rule):
     return [] if len(program.rules) > 1 else None
 
@@ -283,6 +300,7 @@ TRANSFORMATIONS = (name_body, name_body, choice_to_negation, split_cases, add_su
 MUTATIONS = (
     *(drop_rule, add_rule, drop_literal, add_literal, flip_sign, toggle_choice),
     *(shift_disjunction, shift_bound, change_cost, change_tag, split_cost, change_external),
+    *(name_longer_body, odd_loop, support_itself),
 )
 
 
@@ -326,7 +344,13 @@ def local_edit(seed):
     rng = Random(f"edit {seed}")
     blocks = [Block(rng, step) for step in range(1, rng.randint(3, 5))]
     left = "".join(map(str, blocks))
-    for changes in (MUTATIONS, MUTATIONS, TRANSFORMATIONS, TRANSFORMATIONS, (saturate, witness)):
+    for changes in (
+        MUTATIONS,
+        MUTATIONS,
+        TRANSFORMATIONS,
+        TRANSFORMATIONS,
+        (saturate, witness, witness, assign),
+    ):
         if rng.random() < 0.6:
             _change(rng.choice(blocks), changes)
     if rng.random() < 0.3:
@@ -350,9 +374,13 @@ def saturate(block, rule):
     """Add that one instance or another fails, as a saturation, whose form is sometimes spoilt."""
     rng, step = block.rng, block.step
     sat, ok, p, q, r, s = (f"{name}({step})" for name in ("sat", "ok", "p", "q", "r", "s"))
-    rules = [rule, Rule((p, q), ()), Rule((r, s), ()), Rule((), (f"not {sat}",))]
-    rules += [Rule((atom,), (sat,)) for atom in (p, q, r, s) if rng.random() < 0.97]
-    for body in rng.choice((((q, s),), ((q,), (s,)), ((p, s), (q, r)), ((ok, s), (q, r)))):
+    domain = rng.choice(((), (block.visible[0],)))
+    rules = [rule, Rule((p, q), ()), Rule((r, s), domain), Rule((), (f"not {sat}",))]
+    for atom, condition in ((p, ()), (q, ()), (r, domain), (s, domain)):
+        rules += [Rule((atom,), (sat, *condition))] if rng.random() < 0.97 else []
+    skipped = f"{s} : {rng.choice([*domain * 6, '#true', block.visible[1]])}"
+    ends = ((q, skipped),), ((q,), (skipped,)), ((p, s), (q, r)), ((ok, s), (q, r))
+    for body in rng.choice(ends):
         rules.append(Rule((sat,), body))
     rules.append(Rule((ok,), (p, block.literal())))
     for atom in rng.choices((p, q, r, s, ok), k=rng.randint(2, 3)):
@@ -365,18 +393,32 @@ def saturate(block, rule):
     return rules
 
 
+def assign(block, rule):
+    """Add a cost in terms of a sum's values, and take it away again term by term, or nearly."""
+    rng, step = block.rng, block.step
+    elements = tuple((rng.choice((-1, 1, 2)), block.literal()) for _ in range(3))
+    rules = [Rule((), (Sum(elements, "=", n),), cost=(n, 0, 100 * step)) for n in range(-3, 7)]
+    rules += (Rule((), (x,), cost=(-w, 0, 100 * step + i)) for i, (w, x) in enumerate(elements, 1))
+    if rng.random() < 0.3:
+        del rules[rng.randrange(len(rules))]
+    return [rule, *rules]
+
+
 def witness(block, rule):
     """Guess the body, and a witness for it. That is exact off a positive loop."""
     if rule.choice or len(rule.head) != 1 or any(isinstance(x, Sum) for x in rule.body):
         return None
     guess, first, second = (f"{name}({block.step})" for name in ("guess", "w1", "w2"))
     case = block.rng.choice(block.visible)
+    if block.rng.random() < 0.3:  # the head itself is guessed
+        guess = rule.head[0]
     return [
         Rule((guess,), (), choice=True),
         Rule((first,), (guess, case), choice=True),
         Rule((second,), (guess, f"not {case}"), choice=True),
         Rule((), (guess, Sum(((1, first), (1, second)), "!=", 1))),
         *(Rule((), (guess, _opposite(literal))) for literal in rule.body),
+        *[Rule((), (first, block.literal()))][: block.rng.randint(0, 1)],
         Rule(rule.head, (guess,)),
         Rule((), (*rule.body, f"not {rule.head[0]}")),
     ]

@@ -17,13 +17,24 @@ class Budget:
 
     tiny_bytes: int = 4096
     """Programs up to this size with few atoms are listed at once: a thread would cost more."""
-    head_start: float = 0.06
+    head_start: float = 0.03
     """Seconds that enumeration runs alone. Most small checks end within them."""
     head_start_per_byte: float = 3e-8
+    head_start_per_atom: float = 4e-6
     """About what clasp needs to load the left side and to find that it has few answer sets."""
+    few_bits: int = 18
+    few_turns: int = 4
+    """If the left side seems to have under 2**18 answer sets, so many more head starts follow."""
+    edit_bytes: int = 30_000
+    edit_ratio: float = 1.5
+    """Larger programs of similar size are taken for an edit, and their proof starts at once."""
     solo: float = 0.3
     solo_per_byte: float = 2e-6
     """Seconds for which the local stages of the proof run alone. They rarely need as long."""
+    listable_bits: int = 26
+    """Beyond an estimate of 2**26 answer sets, a listing is unlikely to end."""
+    lag: float = 3
+    """The engine that is unlikely to win rests so many times as long as it runs."""
 
     first_batch: int = 1024
     """Answer sets in the first turn of a listing. A program with more is likely to have many."""
@@ -76,25 +87,34 @@ class Budget:
     growth: int = 8
     most_goals: int = 8192
     """Batches grow while that makes each goal cheaper."""
+    weeded_goals: int = 128
+    """The batch once goals turn out hard, or fail in the widest window."""
 
     wide_sum: int = 8
     """From so many terms on, a solver is slow to see that two sums agree."""
     odd_terms: int = 3
-    """Two sums that differ in so few terms are compared for each value of these."""
+    """Two sums that differ in so few terms are compared case by case."""
     samples: int = 8
     sample_window: Steps = ("definitions", "constraints")
     """Answer sets of this window suggest which groups of terms are constant."""
     wrong_groups: int = 24
     """Counterexamples to groups that only looked constant. Each rules out many."""
+    families: int = 6
+    """Kinds of counted sets that are tried in pairs as rows and columns."""
     cone_atoms: int = 200
     """How far below an atom its relatives are looked for."""
 
-    plain_searches: int = 4
-    """The effort for just any answer set, as a multiple of that for one batch of obligations."""
+    plain_samples: int = 3
+    sample_conflicts: int = 1000
+    """Answer sets of any kind that are tried as witnesses, and the first turn of their search."""
+    inductive_goals: int = 256
+    """In a larger batch, assuming that the earlier goals fail costs more than it helps."""
     postponed: int = 8
     """Hard obligations in one round. Then the limit of conflicts doubles."""
     doubts: int = 3
     """How often in a row cut points or strategies are changed without a counterexample."""
+    stuck_penalty: int = 3
+    """A search may never end, so its time counts so many times that of a local stage."""
 
     report_seconds: float = 0.2
     reported_rules: int = 20

@@ -8,6 +8,7 @@ from array import array
 from collections import defaultdict
 from collections.abc import Callable, Generator, Iterator
 from contextlib import ExitStack, closing
+from dataclasses import replace
 from itertools import count
 
 from newground.equivalence.budget import Budget
@@ -41,6 +42,7 @@ class Listing:
         self.latest: bytes | None = None
         self._best: dict[bytes, tuple[int, ...]] = {}
         self.is_complete = False
+        self._listed = self._varied = 0
         self.outsider: Visible | None = None
         """An answer set that has the first bit."""
 
@@ -76,6 +78,10 @@ class Listing:
                     self.is_complete = True
                     return
                 self.latest = keys[-1]
+                self._listed += len(keys)
+                first = int.from_bytes(data[:width])
+                for start in starts[:: len(keys) // 64 + 1]:
+                    self._varied |= first ^ int.from_bytes(data[start : start + width])
                 if array("i", self.latest)[0] & 1:
                     self.outsider = ground.visible(models.true_among(atoms.values()))
                 yield
@@ -91,6 +97,14 @@ class Listing:
                 yield ()
         for symbol in ground.atoms.keys() - reference.atoms.keys() - reference.facts:
             yield (ground.atoms[symbol],)
+
+    @property
+    def estimated_bits(self) -> float:
+        """log2 of the number of answer sets, if all atoms are like those that have varied."""
+        if self.is_complete:
+            return len(self.seen).bit_length()
+        atoms = len(self._reference.atoms) + len(self.ground.cost_atoms)
+        return self._listed.bit_length() * atoms / max(self._varied.bit_count(), 1)
 
     def decode(self, key: bytes) -> Visible:
         words = array("i", key)
@@ -134,12 +148,11 @@ def enumerate_both(
     is_subset: bool,
     budget: Budget,
     task: Task,
-    on_many: Callable[[], None] = lambda: None,
+    on_turn: Callable[[], None] = lambda: None,
 ) -> Proved | Refuted:
     """List both sides in turns, until one has an answer set that the other cannot have.
 
-    With `is_subset`, the left side may have more. `on_many` is called if its answer sets do not
-    fit into the first batch.
+    With `is_subset`, the left side may have more. `on_turn` is called after each batch.
     """
     right = Listing(right_ground, left.ground)
     directions = [(right, left)] if is_subset else [(left, right), (right, left)]
@@ -165,10 +178,10 @@ def enumerate_both(
             for side in (left, right):
                 if not side.is_complete:
                     next(runs[side], None)
-                if side is left and turn == 1 and left.latest is not None:
-                    on_many()
+                    on_turn()
             if (suspect := right.outsider) is not None:
                 break
+            task.pace()
             key = _difference(directions)
             if key is None and turn >= 4 and turn.bit_count() == 1:
                 key = spot_check()
@@ -183,7 +196,7 @@ def enumerate_both(
     first, second = (len(side.seen) if side.is_complete else None for side in (left, right))
     if suspect is None:
         return Proved("enumerate", (first, second), bool(second))
-    return confirm("enumerate", suspect, left.ground, right_ground, (first, second))
+    return replace(confirm("enumerate", suspect, left.ground, right_ground), counts=(first, second))
 
 
 def _difference(directions: list[tuple[Listing, Listing]]) -> bytes | None:

@@ -14,6 +14,7 @@ from newground.equivalence.budget import Budget
 from newground.equivalence.ground import Visible, cost_of, is_cheaper
 from newground.equivalence.proof import sums
 from newground.equivalence.proof.circuit import Circuit, linear
+from newground.equivalence.proof.counting import pigeonhole
 from newground.equivalence.proof.miter import Miter
 from newground.equivalence.proof.obligations import Condition, Obligation, Obligations
 from newground.equivalence.proof.pairing import Label, predicate
@@ -65,12 +66,14 @@ class Inclusion:
         self._premises = Premises(own.source, own.circuit, boundary, budget, task, templates)
         self._pending: dict[object, list[Obligation]] = {}
         """By the predicates in their rules, so that those of one source rule stay together."""
+        self._settled: set[int] = set()
         self._failing: dict[int, int] = {}
         """For a group, the node that says that it fails under each strategy that was learnt."""
         self._learnt: dict[tuple[int, frozenset[int]], Valuation] = {}
         self.stage, self.done, self.total = "windows", 0, 0
         self.has_answer_set = False
-        self._has_hard_goals = not budget.small_program
+        self.is_in_doubt = False
+        """Whether the windows have left an obligation open."""
 
     def run(self) -> Generator[None, None, Outcome]:
         """Yields between steps."""
@@ -79,7 +82,7 @@ class Inclusion:
         yield from self._in_windows()
         self.stage = "sums"
         if self._source.objective or self._target.objective:
-            differences = self._cost_differences(self.strategies.values)
+            differences = self._cost_differences(self.strategies)
             blamed = tuple(atom for terms, _ in differences for atom in terms)
             self._sort([Obligation((), _COST, self._index, (0, blamed))])
             if len(blamed) >= self._budget.wide_sum:
@@ -89,11 +92,11 @@ class Inclusion:
             self.total -= 1
             self._sort([cost._replace(literals=(node,))] if node != FALSE else [])
             yield from self._in_windows([_COST] if node != FALSE else [])
-        if self._has_hard_goals and (yield from self._match_sums(is_thorough=True)):
+        if self._pending and (yield from self._match_sums(is_thorough=True)):
             yield from self._in_windows()
         if not self._pending:
             return None
-        self.stage = SEARCHING
+        self.stage, self.is_in_doubt = SEARCHING, True
         yield
         return (yield from self._in_whole_program())
 
@@ -116,7 +119,7 @@ class Inclusion:
             self.total += 1
 
     def _in_windows(self, shapes: list[object] | None = None) -> Iterator[None]:
-        if len(self._source.common) + len(self._source.own) < self._budget.small_program:
+        if self._source.size < self._budget.small_program:
             return
         for shape in list(self._pending) if shapes is None else shapes:
             own, done = self._pending[shape], self.done
@@ -127,8 +130,8 @@ class Inclusion:
                     self.done += next(search)
                     yield
             except StopIteration as end:
-                left = set(end.value.goals)
-                self._has_hard_goals |= end.value.are_hard
+                left = set(end.value)
+                self.is_in_doubt |= bool(left)
             self._pending[shape] = [each for each in own if each.literals in left]
             self.done = done + len(own) - len(self._pending[shape])
             if not left:
@@ -153,50 +156,73 @@ class Inclusion:
     def _in_whole_program(self) -> Generator[None, None, Outcome]:
         """Counterexample-guided refinement. What is hard now often follows from other answers."""
         budget, whole = self._budget, Window(self._premises, (), None)
-        queue = deque(each for own in self._pending.values() for each in own)
-        read = [*self._miter.shared, *self._source.cost_atoms]
-        size, conflicts = budget.first_goals, budget.window_conflicts
+        queue = deque(self._from_the_bottom())
+        size, conflicts, has_counted = budget.first_goals, budget.window_conflicts, False
         while queue:
-            yield
-            # An answer set of any kind is often a witness, and far easier to find.
-            with suppress(GaveUp):
-                if not self.has_answer_set and budget.plain_searches:
-                    if (model := whole.solve((), read, budget.plain_searches * conflicts)) is None:
-                        return None
-                    if isinstance(outcome := self._check_candidate(model, []), Witness):
+            # Where the sides differ, a solver that may take any way to fail finds one soonest.
+            if len(queue) > size:
+                with suppress(GaveUp):
+                    spread = list(queue)[:: len(queue) // budget.most_goals + 1]
+                    if outcome := self._ask(whole, spread, conflicts, is_inductive=False):
                         return outcome
+                queue = deque(each for each in queue if id(each) not in self._settled)
             postponed: list[Obligation] = []
             while queue and len(postponed) < budget.postponed:
                 yield
                 batch = [queue.popleft() for _ in range(min(size, len(queue)))]
-                goals = [(*each.literals, self._failing_node(each)) for each in batch]
+                limit = conflicts + budget.conflicts_per_goal * len(batch)
                 try:
-                    model = whole.find(goals, read, conflicts)
+                    if outcome := self._ask(
+                        whole, batch, limit, len(batch) <= budget.inductive_goals
+                    ):
+                        return outcome
                 except GaveUp:
                     if len(batch) > budget.first_goals:
                         queue.extendleft(reversed(batch))
                     else:
                         postponed += batch
                     size = max(len(batch) // 4, 1)
+                    if not has_counted:
+                        has_counted = True
+                        whole.exclude((yield from _quiet(pigeonhole(self._premises))))
                     continue
-                if model is None:
-                    whole.exclude(goals)
-                    self._settle(batch)
+                if id(batch[0]) in self._settled:
                     size = min(2 * len(batch), budget.most_goals)
-                    continue
-                queue.extendleft(reversed(batch))
-                failing = [
-                    b for b, goal in zip(batch, goals, strict=True) if model.issuperset(goal)
-                ]
-                if outcome := self._check_candidate(model, failing):
-                    return outcome
+                else:
+                    queue.extendleft(reversed(batch))
             queue += postponed
             conflicts *= 2
         return None
 
+    def _ask(
+        self, whole: Window, batch: list[Obligation], conflicts: int, is_inductive: bool
+    ) -> Witness | WrongCuts | None:
+        """Settle the obligations, or else end the attempt, or else refine them."""
+        goals = [(*each.literals, self._failing_node(each)) for each in batch]
+        read = [*self._premises.boundary, *self._source.cost_atoms]
+        if (model := whole.find(goals, read, conflicts, is_inductive)) is None:
+            whole.exclude(goals)
+            self._settle(batch)
+            return None
+        failing = [each for each, goal in zip(batch, goals, strict=True) if model.issuperset(goal)]
+        return self._check_candidate(model, failing)
+
+    def _from_the_bottom(self) -> list[Obligation]:
+        """By their depth in the source, so that what holds at one time step helps with the next."""
+        pending = [each for own in self._pending.values() for each in own]
+        if len(pending) <= self._budget.first_goals:
+            return pending
+        edges = {atom: atoms_read(rules) for atom, rules in self._circuit.defining.items() if atom}
+        depth: dict[int, int] = defaultdict(int)
+        for group in components(edges):
+            below = max([depth[x] for atom in group for x in edges[atom]], default=0)
+            depth.update(dict.fromkeys(group, below + 1))
+        return sorted(pending, key=lambda x: max([depth[abs(y)] for y in x.literals], default=0))
+
     def _settle(self, refuted: list[Obligation]) -> None:
         self.done += len(refuted)
-        gone = set(map(id, refuted))
+        gone = self._settled
+        gone.update(map(id, refuted))
         rest = (
             (shape, [x for x in own if id(x) not in gone]) for shape, own in self._pending.items()
         )
@@ -217,7 +243,7 @@ class Inclusion:
         return window
 
     def _check_candidate(self, model: set[int], failing: list[Obligation]) -> Outcome:
-        """Put an answer set to the target. If that has it too, learn why the proof did not see it."""
+        """Put an answer set to the target. If that has it too, learn why the proof missed it."""
         self.has_answer_set = True
         miter, layers = self._miter, self._obligations.layers
         cost = cost_of(self._source.objective, model)
@@ -235,9 +261,17 @@ class Inclusion:
         if (theirs := answer_set(miter.visible)) is None:
             return Witness(frozenset(s for atom, s in miter.visible.items() if atom in model))
         differing = {label for a, label in miter.cuts.items() if (a in model) != (a in theirs)}
-        if failing and differing and (theirs := answer_set([*miter.visible, *miter.cuts])) is None:
+        if differing and (theirs := answer_set([*miter.visible, *miter.cuts])) is None:
             return WrongCuts(frozenset(differing & self._blamed(failing) or differing))
-        for group in dict.fromkeys(self._group_of[each.condition] for each in failing):
+        groups = dict.fromkeys(self._group_of[each.condition] for each in failing)
+        if any(not self._groups[group][1] for group in groups):
+            # With no guess involved, induction was too coarse. So it will be for similar loops.
+            pending = (each.condition for own in self._pending.values() for each in own)
+            others = {self._group_of[each] for each in pending if each.kind == "founded"}
+            groups |= {
+                g: None for g in sorted(others - self._failing.keys()) if not self._groups[g][1]
+            }
+        for group in groups:
             self._learn(group, theirs)
         return None
 
@@ -251,11 +285,7 @@ class Inclusion:
                 "the proof and clasp disagree on an answer set, which is a fault in newground or "
                 "in clingo; use --engine enumerate"
             )
-        values = self.strategies.values
-        if atoms:
-            values = Valuation(
-                circuit, obligations.layers, lambda a: TRUE if a in chosen else FALSE
-            )
+        values = Valuation(circuit, obligations.layers, chosen) if atoms else self.strategies
         self._learnt[group, chosen] = values
         ways = [
             circuit.all(nodes)

@@ -61,6 +61,10 @@ class Side:
             for priority, pairs in ground.objective.items()
         }
 
+    @property
+    def size(self) -> int:
+        return len(self.common) + len(self.own)
+
     def has(self, rule: Rule) -> bool:
         return rule in self.own or rule in self.common
 
@@ -94,9 +98,10 @@ class Side:
             head, body = rule
             if head not in table and is_untouched(body):
                 rules[rule] = None
-            elif head not in dropped and abs(head) != TRUE:
-                if (other := renamed(body, new)) is not None:
-                    rules[new(head), other] = None
+            elif head in dropped or abs(head) == TRUE:
+                continue
+            elif (other := renamed(body, new)) is not None:
+                rules[new(head), other] = None
         self.own = rules
         self.objective = {p: [(new(x), w) for x, w in own] for p, own in self.objective.items()}
         self.names.update(
@@ -120,6 +125,8 @@ class Miter:
         self.shared = {TRUE, *self.visible, *self.cuts}
         """Also the atoms that have the same definition on both sides. All others are private."""
         self._cancel()
+        for side in self.sides:
+            side.own = {(h, conjunction(b) if type(b) is tuple else b): None for h, b in side.own}
         self._hash()
         guessing = [side for side in self.sides if self._has_private_guess(side)]
         for side in guessing:
@@ -128,14 +135,7 @@ class Miter:
         if [side for side in self.sides if self._shift(side)] or guessing:
             self._cancel()
             self._hash()
-        while pairs := pairing.pair(
-            self.private(0),
-            self.private(1),
-            self.sides[0].names,
-            self.sides[1].names,
-            demoted,
-            budget,
-        ):
+        while pairs := self._pair(demoted):
             self.cuts.update(pairs.values())
             self.shared.update(self.cuts)
             self.sides[1].rename({atom: theirs for atom, (theirs, _) in pairs.items()})
@@ -189,12 +189,27 @@ class Miter:
         return sides
 
     def _cancel(self) -> None:
+        """Sets and dictionaries keep the hash of each rule, so that none is computed again."""
         left, right = self.sides
-        common = self.common
-        common.update(dict.fromkeys(filter(right.own.__contains__, left.own)))
-        for side in self.sides:
-            side.own = {rule: None for rule in side.own if rule not in common}
+        only_left, only_right = (
+            set(left.own).difference(right.own),
+            set(right.own).difference(left.own),
+        )
+        for rule in only_left:
+            del left.own[rule]
+        self.common.update(left.own)
+        for side, rules in ((left, only_left), (right, only_right)):
+            side.own = dict.fromkeys(sorted(rules.difference(self.common)))
         self._task.pace()
+
+    def _pair(self, demoted: Container[Label]) -> pairing.Pairs:
+        left, right = self.sides
+        if not (first := self.private(0)) or not (second := self.private(1)):
+            return {}
+        constraints = (body for head, body in chain(left.own, right.own) if not head)
+        return pairing.pair(
+            first, second, left.names, right.names, constraints, demoted, self._budget
+        )
 
     def _has_private_guess(self, side: Side) -> bool:
         return any(head < 0 and -head not in self.shared for head, _ in side.own)
@@ -222,7 +237,7 @@ class Miter:
         side.own = units.folded(side.own, known, _loops(chain(self.common, side.own)))
 
     def _shift(self, side: Side) -> bool:
-        """With no head cycle, `a ; b.` is `a :- not b.  b :- not a.`, so one can define the other."""
+        """With no head cycle, `a ; b.` is `a :- not b.  b :- not a.`"""
         rules = [(head, body) for head, body in side.own if isinstance(body, Disjunct)]
         loops = _loops(chain(self.common, side.own)) if rules else {}
         for head, body in rules:
@@ -273,7 +288,7 @@ class Miter:
         return {atom: x for atom, x in table.items() if atom > TRUE}, dropped
 
     def _unfold(self) -> None:
-        """Replace a helper in a body by its own bodies, where the other side has just those rules."""
+        """Replace a helper in a body by its bodies, where the other side has just those rules."""
         for index, side in enumerate(self.sides):
             other = self.sides[1 - index]
             helpers = {

@@ -5,12 +5,11 @@ Each answer set of the source is one of each window, so what no window admits ne
 
 import time
 from collections import defaultdict
-from collections.abc import Container, Generator, Iterable, Sequence
+from collections.abc import Generator, Iterable, Sequence, Set
 from dataclasses import dataclass, field
 from hashlib import blake2b
 from itertools import pairwise
 from math import inf
-from typing import NamedTuple
 
 from newground.equivalence.budget import Budget, Steps
 from newground.equivalence.proof.circuit import Circuit, Form
@@ -26,7 +25,7 @@ class Premises:
 
     side: Side
     circuit: Circuit
-    boundary: Container[int]
+    boundary: Set[int]
     """The named atoms that both sides have. A window ends at them."""
     budget: Budget
     task: Task
@@ -82,6 +81,7 @@ class Window:
                 self._add_consequences()
             else:
                 self._constrain(self._constraints_above(searched, step == "far constraints"))
+        self.size = len(self._lines)
 
     def _include(self, literals: Iterable[int]) -> None:
         seen, boundary, stack = self._seen, self._boundary, list(literals)[::-1]
@@ -239,25 +239,37 @@ class Window:
         numbers = [self._number(literal) for literal in assumed]
         return self._solve(numbers, literals, conflicts, is_random)
 
-    def find(self, goals: Sequence[Body], read: Iterable[int], conflicts: int) -> set[int] | None:
-        """Like `solve`, for an answer set in which one of the goals holds."""
+    def find(
+        self, goals: Sequence[Body], read: Iterable[int], conflicts: int, is_inductive: bool = False
+    ) -> set[int] | None:
+        """Like `solve`, for an answer set in which one of the goals holds.
+
+        If it `is_inductive`, a goal is tried as the first that holds.
+        """
         literals = [*dict.fromkeys(literal for goal in goals for literal in goal), *read]
         self._include(literals)
         is_asked, *tries = (self._numbers.fresh() for _ in range(len(goals) + 1))
         write = self._lines.append
         write(b"1 1 1 %b 0 0" % is_asked)
         write(b"1 0 0 0 %d %b -%b" % (len(tries) + 1, is_asked, b" -".join(tries)))
+        earlier = b""
         for atom, goal in zip(tries, goals, strict=True):
-            body = b" ".join([is_asked, *map(self._numbers.__getitem__, goal)])
+            body = [is_asked, *map(self._numbers.__getitem__, goal)]
+            if is_inductive:
+                so_far = self._numbers.fresh()
+                write(b"1 0 1 %b 0 %d %b" % (so_far, len(body), b" ".join(body)))
+                if earlier:
+                    write(b"1 0 1 %b 0 1 %b" % (so_far, earlier))
+                    body.append(b"-" + earlier)
+                earlier = so_far
             # The solver is told to try the goals one by one. Left alone, it would wander.
-            write(b"1 1 1 %b 0 %d %b\n7 4 %b 1 0 0" % (atom, len(goal) + 1, body, atom))
+            write(b"1 1 1 %b 0 %d %b\n7 4 %b 1 0 0" % (atom, len(body), b" ".join(body), atom))
         self._order_thresholds()
         template = blake2b(b"\n".join([*self._lines, self._counted(self._free)])).digest()
         is_whole_text = self._solver is None
         if is_whole_text and template in self._premises.templates:
             return None
         try:
-            conflicts += self._premises.budget.conflicts_per_goal * len(goals)
             model = self._solve([int(is_asked)], literals, conflicts, False)
         finally:
             self._lines.append(b"1 0 0 0 1 " + is_asked)
@@ -284,16 +296,10 @@ class Window:
         return None if model is None else set(map(numbers.__getitem__, model))
 
 
-class Leftovers(NamedTuple):
-    goals: list[Body]
-    are_hard: bool
-    """Whether the solver gave up, and did not just find that they can hold in each window."""
-
-
 def refute(
     premises: Premises, goals: Sequence[Body], patience: int
-) -> Generator[int, None, Leftovers]:
-    """Yields how many goals were refuted in each step.
+) -> Generator[int, None, list[Body]]:
+    """Return the goals that are left. Yields how many were refuted in each step.
 
     A few of them find the window that is needed, and the others are then asked together. After
     `patience` failures in the widest window, the rest is left unasked.
@@ -301,20 +307,24 @@ def refute(
     budget = premises.budget
     # Goals whose latest atoms are close tend to be about the same things.
     pending, left = sorted(goals, key=lambda goal: max(map(abs, goal), default=0)), list[Body]()
-    size, width, misses, are_hard = budget.first_goals, 0, 0, False
-    most, fastest = budget.most_goals, inf
+    size, width, misses = budget.first_goals, 0, 0
+    most, fastest, conflicts = budget.most_goals, inf, budget.window_conflicts
     while pending and misses < patience:
         batch = pending[-size:]
         literals = [literal for goal in batch for literal in goal]
         refuted, start = 0, time.thread_time()
+        window = Window(premises, literals, budget.windows[width])
+        is_most = len(batch) <= budget.first_goals and window.size > max(
+            premises.side.size / 2, budget.small_program
+        )
         try:
-            model = Window(premises, literals, budget.windows[width]).find(
-                batch, (), budget.window_conflicts
-            )
+            model = window.find(batch, (), conflicts + budget.conflicts_per_goal * len(batch))
         except GaveUp:
-            are_hard = True
             misses += patience if len(batch) <= budget.first_goals else 1
-            most = size = max(len(batch) // budget.growth, budget.first_goals)
+            most = size = min(len(batch), budget.weeded_goals)
+            conflicts *= budget.growth
+            if len(batch) <= budget.weeded_goals:  # what makes it easy may lie further off
+                width = len(budget.windows) - 1
         else:
             if model is None:
                 refuted = len(batch)
@@ -326,12 +336,12 @@ def refute(
             else:
                 failing = list(filter(model.issuperset, batch))
                 pending[-len(batch) :] = [goal for goal in batch if not model.issuperset(goal)]
-                size, fastest = budget.first_goals, inf
-                if width + 1 < len(budget.windows):
-                    width += 1
+                if width + 1 < len(budget.windows) and not is_most:
+                    size, width, fastest = budget.first_goals, width + 1, inf
                     pending += failing
                 else:
+                    size = min(budget.growth * size, budget.weeded_goals)
                     misses += 1
                     left += failing
         yield refuted
-    return Leftovers(left + pending, are_hard)
+    return left + pending
