@@ -49,9 +49,12 @@ def is_shown_by(output, shown):
 
 @pytest.fixture
 def run(tmp_path):
-    """Run a command in a copy of what the pages use."""
+    """Run a command in a repository whose branch `main` has what the pages use."""
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
     shutil.copy(ROOT / "pyproject.toml", tmp_path)
+    git = ["git", "-c", "user.name=t", "-c", "user.email=t@example.org"]
+    for words in ("init -b main", "add .", "commit --no-gpg-sign -m examples"):
+        subprocess.run([*git, *words.split()], cwd=tmp_path, check=True, capture_output=True)
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
     environment = {**os.environ, "PATH": path, "GITHUB_ACTIONS": ""}
     options = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "encoding": "utf-8"}

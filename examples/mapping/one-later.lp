@@ -1,0 +1,1 @@
+work(T+1) :- shift(T).

@@ -1,0 +1,1 @@
+next(X,Y) :- previous(Y,X).

@@ -1,0 +1,1 @@
+:- colour(_,C), C > 1, not colour(_,C-1).

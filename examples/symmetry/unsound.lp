@@ -1,0 +1,1 @@
+:- node(X), X <= 3, not colour(X,X).
