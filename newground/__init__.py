@@ -8,7 +8,7 @@ if TYPE_CHECKING:
     from newground.errors import NewgroundError
     from newground.results import Kept, Result, Witness
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = [
     "Kept",
     "NewgroundError",

@@ -81,6 +81,8 @@ class Survey(NamedTuple):
 def survey(encoding: Program, instances: Sequence[Instance], _: Session) -> Survey:
     if encoding.is_aspif:
         raise NewgroundError(f"{encoding.name}: aspif has no rules to mutate")
+    for statement in encoding.theory_statements:
+        raise NewgroundError(f"{statement.place}: mutate takes no program with theory atoms")
     if any(each.comparison.steps or each.comparison.horizon for each in instances):
         raise NewgroundError(f"{encoding.name}: mutate takes no steps; name them with --part")
     encoding = taken_apart(encoding).without(lambda statement: statement.value is Opaque.COMMENT)
