@@ -144,14 +144,18 @@ def prove(
     project: str | Iterable[str] | None = None,
     constants: Mapping[str, object] | None = None,
     parts: str | Iterable[str] = (),
+    relation: Relation = "equal",
+    engine: Engine = "auto",
+    costs: Costs = "best",
+    externals: Externals = "all",
+    allow_scripts: bool = False,
+    explain: bool = True,
     timeout: float | None = DEFAULT_TIMEOUT,
     memory: int | None = None,
-    **options: Any,
 ) -> Result:
     """Compare two programs on every instance, as `newground prove` does, in a worker process.
 
-    Each item of `like` is one instance, or a folder of them. The other `options` are `relation`,
-    `costs`, `externals`, `engine`, `explain` and `allow_scripts`, as for `check`.
+    Each item of `like` is one instance, or a folder of them.
 
     >>> prove("q(X) :- p(X), X > 2.", "q(X) :- p(X), not X <= 2.").verdict
     'equivalent'
@@ -170,7 +174,12 @@ def prove(
         project=_projection(project),
         constants=_constants(constants),
         parts=_several(parts),
-        **options,
+        relation=relation,
+        engine=engine,
+        costs=costs,
+        externals=externals,
+        allow_scripts=allow_scripts,
+        explain=explain,
     )
     terms = _several(values if isinstance(values, str) else map(str, values))
     try:

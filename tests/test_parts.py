@@ -54,5 +54,5 @@ def test_a_shrunk_case_carries_its_settings(cli, case, write, tmp_path):
     write("suite/steps/case.toml", settings)
     assert cli("shrink", "suite", "--out", "out").returncode == 1
     (folder,) = Path(tmp_path, "out").iterdir()
-    assert 'constants."h" = "3"' in (folder / "case.toml").read_text()
+    assert 'constants.h = "3"' in (folder / "case.toml").read_text()
     assert cli("test", "--folder", folder).returncode == 1

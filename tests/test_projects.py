@@ -191,3 +191,25 @@ def test_a_context_meets_the_time_limit():
                 pass
 
     assert check("p(@f()).", "", context=Endless(), timeout=0.3).limit == "time"
+
+
+def test_one_file_on_both_sides_is_named_with_its_extras(write, cli):
+    write("e.lp", "{ a }.")
+    write("x.lp", ":- a.")
+    run = cli("check", "e.lp", "e.lp", "--right-with", "x.lp")
+    assert "e.lp has an answer set that e.lp + x.lp lacks" in run.stdout
+
+
+def test_a_file_for_a_side_that_a_case_lacks_is_an_error(case, write, cli):
+    suite = case("one", "{ a }.")
+    write("suite/one/x.lp", ":- a.")
+    write("suite/one/case.toml", 'modes = ["auto"]\nright_with = ["x.lp"]\n')
+    (result,) = cli("test", "--folder", suite, "--json", "-").results
+    assert result["verdict"] == "error" and "case.toml:2" in result["message"]
+
+
+def test_a_choice_that_clingo_misreads_is_not_rewritten(case, cli):
+    suite = case("capture", "{ q(X) : d(X) } :- #count{ X : r(X) } > 0.", "d(1). { r(2) }.")
+    assert {r["verdict"] for r in cli("test", "--folder", suite, "--json", "-").results} == {
+        "equivalent"
+    }

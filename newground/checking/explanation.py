@@ -9,7 +9,7 @@ from typing import NamedTuple
 from newground.checking.judge import Judgement
 from newground.checking.unproved import edited_rules
 from newground.checking.violations import Violation, violated_rule
-from newground.checking.wording import in_order
+from newground.checking.wording import externals_of, in_order
 from newground.equivalence import Refuted
 from newground.equivalence.ground import Ground, Visible
 from newground.options import Comparison
@@ -26,6 +26,7 @@ _NEAREST_BYTES = 500_000
 """In a larger program, the search for the nearest answer set is slow and rarely finds one."""
 _REASON_BYTES = 50_000_000
 _RULE_HEAD = re.compile(rb"\n1 0 (?:0|1 (\d+)|([1-9]\d*) ([^\n]*))")
+_CONTRADICTION = b"\n1 0 0 0 0\n"
 _EDGE = re.compile(rb"\n%d [^\n]*" % aspif.EDGE)
 
 
@@ -52,6 +53,11 @@ def explain(judgement: Judgement, comparison: Comparison) -> tuple[list[str], st
                 return [*lines, *map(_cut, found[0])], found[1]
         if is_small:
             lines += _nearest(difference.visible, grounds[other], names[other])
+        if judgement.result.horizons and _CONTRADICTION in ground.statements + b"\n":
+            return (
+                lines,
+                None,
+            )  # clingo grounds no further step, so rules would seem missing
         programs = [side.in_one_part.without_theory_statements() for side in judgement.sides]
         if len(ground.statements) <= _REASON_BYTES:
             reason = _reason(difference.visible, programs[other], ground)
@@ -131,6 +137,7 @@ def _cheapest(
 def _nearest(visible: Visible, ground: Ground, name: str) -> Iterator[str]:
     penalties = {0: [-literal for literal in _wanted(visible, ground)]}
     given = [ground.atoms[s] if s in visible else -ground.atoms[s] for s in ground.inputs]
+    has_externals = bool(externals_of(ground))
     model, is_complete = _cheapest(ground, penalties, given, ground.atoms.values())
     if model is not None:
         nearest = ground.visible(model)
@@ -139,7 +146,7 @@ def _nearest(visible: Visible, ground: Ground, name: str) -> Iterator[str]:
             f"{s} {_listed(each)}" for s, each in changes if each
         )
     elif is_complete:
-        yield f"{name} has no answer set at all"
+        yield f"{name} has no answer set {'with these externals' if has_externals else 'at all'}"
 
 
 def _reason(visible: Visible, program: Program, ground: Ground) -> _Reason:

@@ -45,11 +45,20 @@ def read_pair(
     if shared.files or (first.files and second.files):
         _refuse_shared_files(first, second, shared)
         _refuse_shared_files(second, first, shared)
+    if first.name == second.name:  # as with a symmetry breaker
+        first, second = (
+            replace(side, name=" + ".join([side.name, *map(_name_of, sources[1:])]))
+            for side, sources in ((first, left), (second, right))
+        )
     return (
         Pair(join(extras, first), join(extras, second), given)
         if common
         else Pair(first, second, given)
     )
+
+
+def _name_of(source: Source) -> str:
+    return "text" if isinstance(source, str) else str(source)
 
 
 def _refuse_shared_files(ours: Program, theirs: Program, shared: Program) -> None:
@@ -89,13 +98,14 @@ def _shows_only_facts(pair: Pair) -> bool:
     return True
 
 
-def require_values(program: Program, but: str | None = None) -> None:
+def require_values(program: Program, but: str | None = None, has_steps: bool = False) -> None:
     """clingo takes such a constant for a name. Then it drops the rule, or the bound never binds."""
     for name, place in without_value(program).items():
         if name != but:
+            other = f", or if it is the horizon, with --steps 3 --horizon {name}"
             raise NewgroundError(
                 f"{place}: the constant {name} has no value, but a number is needed here; "
-                f"set it with -c {name}=3"
+                f"set it with -c {name}=3{other if has_steps and not but else ''}"
             )
 
 

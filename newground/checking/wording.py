@@ -44,8 +44,8 @@ def result_of(
         side.facts or len(side.atoms) > len(side.inputs) for side in grounds
     )
     lines = [_agreement(verdict, comparison, names, has_atoms, has_costs)]
-    if verdict.is_satisfiable is not False and (inputs := _externals(grounds[0])):
-        lines[0] += f", under each assignment of {counted(len(inputs), 'external')}"
+    if verdict.is_satisfiable is not False and (inputs := externals_of(grounds[0])):
+        lines.append(f"over all assignments of {counted(len(inputs), 'external')}")
     if verdict.is_satisfiable is None:
         lines.append("no answer set was seen, so satisfiability is unknown")
     return Result(
@@ -104,7 +104,7 @@ def _difference(verdict: Refuted, names: tuple[str, str]) -> str:
     return f"{owner} has an answer set that {other} lacks"
 
 
-def _externals(ground: Ground) -> list[bytes]:
+def externals_of(ground: Ground) -> list[bytes]:
     return [symbol for symbol in ground.inputs if not symbol.startswith(INPUT + HORIZON)]
 
 

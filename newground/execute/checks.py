@@ -198,7 +198,7 @@ def _check_pair(pair: Pair, run: _Run) -> Result:
     instance, constants = effective_instance(pair), run.comparison.constants
     left, right = (with_constants(join(instance, side), constants) for side in pair[:2])
     for side in (left, right):
-        require_values(side, but=run.comparison.horizon)
+        require_values(side, run.comparison.horizon, has_horizons(left, right, run.comparison))
     judge = Judge(left, run.comparison, run.session.context)
     judgement = run.judge(judge, right, (pair.left.name, pair.right.name))
     return run.explained(assessed(judgement, pair, run.comparison), judgement, pair)

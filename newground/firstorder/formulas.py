@@ -9,7 +9,7 @@ from itertools import count, pairwise
 
 from newground.firstorder.binding import Conjunction, flattened, solve, triggers
 from newground.firstorder.claims import Unsupported
-from newground.firstorder.normal import NOT_NOT, captures, comparisons_in, head_atom, pattern
+from newground.firstorder.normal import NOT_NOT, comparisons_in, head_atom, pattern
 from newground.firstorder.tuples import tuple_sets
 from newground.firstorder.vocabulary import (
     Bindings,
@@ -32,6 +32,7 @@ from newground.syntax.rules import (
     Literal,
     Rule,
     Signature,
+    captures,
     compare,
     predicates_in,
 )

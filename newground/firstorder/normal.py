@@ -24,6 +24,7 @@ from newground.syntax.rules import (
     Rule,
     Signature,
     atom,
+    captures,
     choice,
     compare,
     derived_predicates,
@@ -102,15 +103,6 @@ def _with_simple_head(rule: Rule, costs: bool) -> Iterator[Rule]:
 def _has_plain_tuples(head: Aggregate) -> bool:
     is_count = head.function in ("", "#count")
     return all(is_plain(e.terms) and (is_count or e.terms) for e in head.elements)
-
-
-def captures(rule: Rule) -> bool:
-    """gringo moves the condition of `{ p(X) : d(X) }` into the body, and a local X there is hit."""
-    head = rule.head
-    if not isinstance(head, Aggregate) or head.guards or len(head.elements) != 1:
-        return False
-    local = set(variables(rule.body)).difference(global_variables(rule.body))
-    return not local.isdisjoint(variables(head))
 
 
 def as_integer(term: Term) -> Term:

@@ -15,6 +15,7 @@ from newground.syntax.rules import (
     Rule,
     Signature,
     Theory,
+    captures,
     derivations,
     predicates_in,
 )
@@ -52,6 +53,8 @@ def _sensitivities(rule: Rule, dependencies: Dependencies, inputs: set[Signature
         yield "calls a script, which may fail on other values"
     elif dependencies.has_recursive_head_condition(rule):
         yield "has a recursive conditional literal in its head, which clingo can ground wrongly"
+    elif captures(rule):
+        yield "has one name for local variables of its choice and its body, which clingo mixes up"
     elif invents_values(rule, dependencies):
         yield "invents values by recursion, so that grounding might not end after rewriting"
 

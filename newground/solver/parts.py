@@ -48,7 +48,7 @@ def instances_of(
         )
     symbols = _instances(parts, program)
     if twice := set(map(_signature, symbols)).intersection(stepwise):
-        raise NewgroundError(f"--part names {min(twice)}, which --steps grounds; leave it out")
+        raise NewgroundError(f"--part names {min(twice)}, which runs in steps; leave it out")
     named, present = set(map(_signature, symbols)), other_parts(program)
     for part, place in present.items():
         if part not in named and part not in stepwise:

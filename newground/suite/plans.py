@@ -71,7 +71,7 @@ class Batch(NamedTuple):
         """With no right side, the left stands in for it. Raises `NewgroundError`."""
         if self.problem or self.left is None:
             raise self.problem or NewgroundError("there is no encoding")
-        instance = [self.instance_file] if self.instance_file else []
+        instance = [file_named(self.instance_file)] if self.instance_file else []
         timeout = self.settings.limits().seconds
         if self.right is None:
             given = read(*self._files("with"), *instance, timeout=timeout)
@@ -230,6 +230,9 @@ def _plan_case(
         pairs.append(_against_base(first, case.encoding, revision))
     if first.rewriter is None and second and not given.get(BASE):
         pairs.append(first._replace(modes=[AGAINST], right=DiskFile(second)))
+    for key in () if pairs else ("left_with", "right_with"):
+        if entry := (settings | given).entry(key):
+            raise entry.error(f"{key} needs `against` or `base`; for the one encoding, use `with`")
     batches = []
     for instance in case.instances:
         name = case.name_of(instance)

@@ -122,7 +122,7 @@ class Settings:
     def toml(self) -> list[str]:
         """As the lines of a file."""
         return [
-            f"{'.'.join([key, *map(json.dumps, name)])} = {json.dumps(value, ensure_ascii=False)}"
+            f"{'.'.join([key, *map(_as_key, name)])} = {json.dumps(value, ensure_ascii=False)}"
             for (key, *name), (value, _) in self._entries.items()
         ]
 
@@ -215,3 +215,7 @@ def _existing(folder: Path, name: str, place: Place) -> Path:
     if not (path := Path(os.path.normpath(folder / name))).exists():
         raise place.error(f"{path} does not exist")
     return path
+
+
+def _as_key(name: str) -> str:
+    return name if name.isascii() and name.isidentifier() else json.dumps(name)

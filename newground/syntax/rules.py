@@ -276,3 +276,12 @@ def with_prefix(node: N, prefix: str, only: Container[Signature] | None = None) 
         return with_prefix(item, prefix, only) if isinstance(item, tuple) else item
 
     return tuple.__new__(type(node), map(child, node))
+
+
+def captures(rule: Rule) -> bool:
+    """gringo moves the condition of `{ p(X) : d(X) }` into the body, and a local X there is hit."""
+    head = rule.head
+    if not isinstance(head, Aggregate) or head.guards or len(head.elements) != 1:
+        return False
+    local = set(variables(rule.body)).difference(global_variables(rule.body))
+    return not local.isdisjoint(variables(head))

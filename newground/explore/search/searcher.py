@@ -19,13 +19,12 @@ from newground.explore.search.problem import Finding, Instance, Problem
 from newground.explore.search.space import Bound, Space
 from newground.explore.search.study import Study
 from newground.firstorder.claims import Attempt, Unproved
-from newground.firstorder.normal import captures
 from newground.options import Comparison
 from newground.results import Result, Stage
 from newground.solver.parsing import parse
 from newground.syntax.dependencies import Dependencies
 from newground.syntax.program import Program, Script, join, show_only
-from newground.syntax.rules import External, predicates_in
+from newground.syntax.rules import External, captures, predicates_in
 
 if TYPE_CHECKING:
     from newground.firstorder.proof import Proof

@@ -88,7 +88,7 @@ class Study:
         if program.is_aspif:
             raise NewgroundError(f"{program.name}: aspif is already ground and takes no instance")
         for statement in program.blocks(Opaque.INCMODE):
-            raise NewgroundError(f"{statement.place}: this makes it one of the {_INCREMENTAL}")
+            raise NewgroundError(f"{statement.place}: remove this line; it is for {_INCREMENTAL}")
         program = with_constants(program, given.constants)
         for rule in program.written_rules:
             if any(isinstance(node, Theory) for node in (rule.head, *rule.body)):
