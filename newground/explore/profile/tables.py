@@ -31,7 +31,7 @@ def status(row: Row) -> str:
 def cells(rows: Sequence[Row], swept: str | None) -> list[list[str]]:
     """With a header."""
     header = ["rewrite s", "ground s", "solve s", "aspif kB", "peak MiB", "status"]
-    lines = [["case", *[swept or ""] * bool(swept), "mode", *header]]
+    lines = [["case", *([swept] if swept else []), "mode", *header]]
     for title, row in zip(titles(rows), rows, strict=True):
         *seconds, size, peak, _ = row.measures
         numbers = [
@@ -39,7 +39,8 @@ def cells(rows: Sequence[Row], swept: str | None) -> list[list[str]]:
             _number(size and size / 1000, ",.1f"),
             _number(peak, ",.0f"),
         ]
-        lines.append([title, *[row.value or ""] * bool(swept), row.mode, *numbers, status(row)])
+        value = [row.value or ""] if swept else []
+        lines.append([title, *value, row.mode, *numbers, status(row)])
     return lines
 
 
