@@ -162,8 +162,6 @@ def test_equal_calls_may_reach_different_scripts():
     [
         ("q(X) :- not p(X).", {}, "unsafe"),
         ("q(X) :- p(X). r(Y) :- p(n+1).", {}, "unsafe"),
-        ("q(X) :- p(X).", {"steps": "3"}, "incremental"),
-        ("q(X) :- p(X).", {"theory": "dl"}, "--theory"),
         ("#include <incmode>. q(X) :- p(X).", {}, "incremental"),
         ("#program step(t). q(X) :- p(X).", {}, "would not be grounded"),
         ("#theory t { d {}; &a/0 : d, any }. q(X) :- p(X), &a {}.", {}, "theory atoms"),
@@ -256,3 +254,10 @@ def test_no_false_proof(strong, least):
     assert false == []
     assert counts["edits proved"] >= least
     assert counts["near misses proved"] < counts["near misses"] / 2
+
+
+@pytest.mark.parametrize("option", [["--steps", "3"], ["--theory", "dl"]])
+def test_the_command_refuses_steps_and_theories(cli, write, option):
+    program = write("p.lp", "q(X) :- p(X).")
+    run = cli("prove", program, program, *option)
+    assert run.returncode == 2 and option[0] in run.stdout + run.stderr
