@@ -22,6 +22,9 @@ class Budget:
     head_start_per_byte: float = 3e-8
     head_start_per_atom: float = 4e-6
     """About what clasp needs to load the left side and to find that it has few answer sets."""
+    rewriting_start_per_byte: float = 2e-7
+    rewriting_start: float = 0.4
+    """More by the left side's size, up to this, where the right is no edit and a proof is dear."""
     few_bits: int = 18
     few_turns: int = 4
     """If the left side seems to have under 2**18 answer sets, so many more head starts follow."""

@@ -105,6 +105,9 @@ def _auto(
     if is_edit and len(right.atoms) > budget.first_batch:
         # Many atoms that follow from a few choices are quickly listed.
         is_edit = right.statements.count(b"\n%d 1 " % RULE) > budget.few_bits
+    if not is_edit:
+        more = budget.rewriting_start_per_byte * len(left.ground.statements)
+        head_start += min(more, budget.rewriting_start)
 
     def has_few() -> bool:
         return bool(left.seen or left.is_complete) and left.estimated_bits <= budget.few_bits
