@@ -33,6 +33,19 @@ def case(write):
 
 
 @pytest.fixture
+def git(tmp_path):
+    """Make the test's folder a repository. `git.commit()` commits all that is in it."""
+
+    def git(*words):
+        identity = ["-c", "user.name=t", "-c", "user.email=t@example.org"]
+        subprocess.run(["git", *identity, *words], cwd=tmp_path, check=True, capture_output=True)
+
+    git("init", "-b", "main")
+    git.commit = lambda: (git("add", "."), git("commit", "-m", "step"))
+    return git
+
+
+@pytest.fixture
 def cli(tmp_path):
     """Run the command in the test's folder. With `--json -`, the run has `results` too."""
 

@@ -124,6 +124,44 @@ def test_a_cluster_gives_the_results_of_a_local_run(dask, case, write, cli, tmp_
     assert "the scheduler was lost" in log and "Traceback" not in log
 
 
+def test_features_combine_on_a_cluster(dask, git, write, cli):
+    """The worker has neither the files nor the repository."""
+    write("lamps.lp", '#include <incmode>. #show on/1. #include "step.lp".')
+    write("step.lp", "#program step(t). { on(t) }.")
+    write("shop.lp", "#external rush. &diff{ x - 0 } <= 5. &diff{ x - 0 } <= 2 :- rush.")
+    write("pick.lp", "{ pick(X) } :- item(X).")
+    git.commit()
+    write("step.lp", "#program step(t). { on(t) }. :- on(t), on(t-1).")
+    write("shop.lp", "#external rush. &diff{ x - 0 } <= 5. &diff{ x - 0 } <= 1 :- rush.")
+    write("sum.lp", "#external rush. &sum{ x } <= 5. &sum{ x } < 3 :- rush.")
+    write("pick.lp", "{ pick(X) } :- item(X). :- pick(X), X > 2.")
+    write("items.lp", "item(1). item(2). item(3).")
+
+    def run(words):
+        (result,) = cli(*words.split(), "--scheduler", dask.address, "--json", "-").results
+        return result
+
+    idle = cli("prove", "pick.lp", "pick.lp", "--scheduler", dask.address, "--scheduler-wait", 0.5)
+    assert (idle.returncode, "no workers" in idle.stderr) == (2, True)
+    dask("worker", dask.address, "--nthreads", "1", "--no-nanny")
+    with distributed.Client(dask.address) as client:
+        client.wait_for_workers(1, timeout=60)
+
+    lamps, pick = "check main:lamps.lp lamps.lp --steps 1..3", "main:pick.lp pick.lp"
+    result = run(lamps)
+    assert (result["horizons"][-1], result["witness"]["atoms"]) == (2, ["on(1)", "on(2)"])
+    assert run(f"{lamps} --relation refinement")["verdict"] == "holds"
+
+    witness = run("check main:shop.lp shop.lp")["witness"]
+    assert (witness["externals"], witness["values"]) == (["rush"], {"x": 2})
+    assert run("check main:shop.lp sum.lp")["verdict"] == "equivalent"
+    assert "shrunk from 3 to 1 statement" in run(f"check {pick} items.lp --shrink")["explanation"]
+
+    assert run(f"prove {pick} --relation subset")["verdict"] == "holds"
+    assert run(f"prove {pick}")["counterexample"] == "item(3).\n"
+    assert run(f"search {pick}")["counterexample"] == "item(3).\n"
+
+
 @pytest.mark.parametrize(
     ("scheme", "is_listening"), [("tcp", False), ("tcp", True), ("tpc", False)]
 )

@@ -1,6 +1,5 @@
 """Revisions, sides of several files, one encoding alone, and what Python programs bring."""
 
-import subprocess
 from pathlib import Path
 
 import clingo
@@ -13,17 +12,6 @@ STRICT, LOOSE = "{ a; b }. :- a, b.", "{ a; b }."
 
 
 KEPT = "% Enough lines stay\n% for git to know the file\n% under another name.\n"
-
-
-@pytest.fixture
-def git(tmp_path):
-    def git(*words):
-        identity = ["-c", "user.name=t", "-c", "user.email=t@example.org"]
-        subprocess.run(["git", *identity, *words], cwd=tmp_path, check=True, capture_output=True)
-
-    git("init", "-b", "main")
-    git.commit = lambda: (git("add", "."), git("commit", "-m", "step"))
-    return git
 
 
 def test_a_revision_brings_its_own_includes(git, write, cli, tmp_path, monkeypatch):

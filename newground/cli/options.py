@@ -205,9 +205,7 @@ def limit_options(timeout: str) -> Callable[[F], F]:
 jobs_option = option(
     "-j --jobs N", "Number of workers.  [default: the usable cores]", LIMITS, type=click.IntRange(1)
 )
-worker_options = together(
-    limit_options("Limit for each check, rewriting included.  [default: 60]"),
-    jobs_option,
+cluster_options = together(
     option(
         "--scheduler ADDRESS",
         "Run the checks on this Dask cluster. It can run code here, so it must be trusted.",
@@ -219,6 +217,11 @@ worker_options = together(
         MACHINES,
         type=Seconds(),
     ),
+)
+worker_options = together(
+    limit_options("Limit for each check, rewriting included.  [default: 60]"),
+    jobs_option,
+    cluster_options,
 )
 
 

@@ -11,7 +11,6 @@ import click
 from newground.cli import options as shared
 from newground.cli.options import PATH, Options, option
 from newground.cli.running import Reports, report_options
-from newground.execute.pool import Pool
 from newground.explore.search.problem import Problem
 from newground.explore.search.reading import read_problem, real_instances
 from newground.explore.search.stages import Exploration
@@ -66,6 +65,7 @@ instance_options = shared.together(
     shared.comparison_options,
     shared.limit_options("Limit for the whole command.  [default: 60]"),
     report_options,
+    shared.cluster_options,
 )
 
 
@@ -113,7 +113,7 @@ def explore_and_exit(
         keeps_project=bool(options["project"]),
     )
     terminal = Terminal(1, sys.stderr if out == STANDARD_OUTPUT else reports.text_stream)
-    result, pool = None, Pool(1, may_fork=True)
+    result, pool = None, shared.open_pool(options)
     exploration = Exploration(problem, pool, settings.limits(shared.limits_of(options)))
     with suppress(KeyboardInterrupt), terminal, pool:
         pool.on_event = terminal.show_stage

@@ -29,6 +29,10 @@ def _step(
     return step(searcher)
 
 
+def _within(seconds: float, step: Callable[..., Finding], searcher: Searcher) -> Finding:
+    return step(searcher, ends=time.monotonic() + seconds)
+
+
 def finding_of(reply: Reply[Any], before: Finding | None = None) -> Finding:
     """What was handed out stands, even if the worker then failed."""
     if not isinstance(reply.value, Failure):
@@ -87,6 +91,10 @@ class Exploration:
             return None if share == 1 else _UNLIMITED_STAGE
         return max((self._ends - time.monotonic()) * share, _LEAST_SECONDS)
 
+    def _until_end(self, step: Callable[..., Finding]) -> Callable[[Searcher], Finding]:
+        """The end travels as a duration, since a worker on another machine has its own clock."""
+        return partial(_within, self._ends - time.monotonic(), step)
+
     def _run(self, step: Callable[[Searcher], Finding], seconds: float | None) -> None:
         before = self.finding
         job = partial(_step, self._problem, before, step)
@@ -95,14 +103,14 @@ class Exploration:
             found = found._replace(failure=self._limits.out_of_time)
         self.finding = found
         if found.failure and found.needs_facts and not before.needs_facts and found.instance:
-            self._run(partial(Searcher.search, ends=self._ends), self._seconds(1))
+            self._run(self._until_end(Searcher.search), self._seconds(1))
 
     def _search(self, share: float) -> None:
         """Once more if it has turned out that instances must go one by one."""
         for _ in range(2):
             before = self.finding
             if not (self._is_settled or before.is_complete):
-                self._run(partial(Searcher.search, ends=self._ends), self._seconds(share))
+                self._run(self._until_end(Searcher.search), self._seconds(share))
             if self.finding.needs_facts == before.needs_facts:
                 return
 
@@ -118,7 +126,7 @@ class Exploration:
         stop = time.monotonic() + (self._seconds(1 / 3) or 0)
         for index in sorted(range(len(like)), key=lambda each: len(like[each].text)):
             if not self._is_settled and (seconds := stop - time.monotonic()) > 0:
-                self._run(partial(Searcher.try_real, index=index, ends=self._ends), seconds)
+                self._run(self._until_end(partial(Searcher.try_real, index=index)), seconds)
 
     def _result(self, without_instance: Callable[[Problem, Finding], Result]) -> Result:
         problem, finding = self._problem, self.finding
