@@ -12,7 +12,7 @@ from newground.explore.search.stages import Exploration
 @shared.option("--strong", "Prove that the programs agree whatever rules are added to both.")
 @instance_options
 def command(left: Path, right: Path, **options: Any) -> None:
-    """Prove that two programs agree on every instance, or find the smallest one where they differ.
+    """Prove that two programs agree on every instance.
 
     Only the rules that differ are translated into logic. Most edits are right only on sensible
     instances: say which with --assume, or let --like learn it from real ones. If there is neither

@@ -57,7 +57,7 @@ def prove(
     if left.is_same(right):
         return Proved("prove")
     try:
-        on_progress(Progress("cancelling"))
+        on_progress(Progress("matching shared rules"))
         search = _Search(left, right, budget, templates, on_progress, task)
         has_costs = is_subset and bool(left.objective or right.objective)
         same_cost = has_costs and search.are_costs_visible()
