@@ -9,7 +9,7 @@ import sys
 import tempfile
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from functools import partial
 from itertools import pairwise
@@ -50,7 +50,8 @@ class Process:
     with `multiprocessing` the caller needs no `__main__` guard.
     """
 
-    def __init__(self, target: Target, fork: bool) -> None:
+    def __init__(self, target: Target, fork: bool, shared: Sequence[int] = ()) -> None:
+        """The `shared` file descriptors stay open in the process."""
         self._folder = tempfile.mkdtemp(prefix="newground-")
         self.connection, theirs = Pipe()
         lifeline, self._lifeline = os.pipe()
@@ -70,7 +71,7 @@ class Process:
                     stdin=subprocess.DEVNULL,
                     stdout=log,
                     stderr=log,
-                    pass_fds=ends,
+                    pass_fds=(*ends, *shared),
                     start_new_session=True,
                 )
                 self._pid = self._spawned.pid
@@ -79,7 +80,7 @@ class Process:
                 os.setpgid(pid, pid)  # here, so that the group exists before anyone can kill it
                 self._pid = pid
             else:
-                _detach(log.fileno(), theirs.fileno(), lifeline)
+                _detach(log.fileno(), theirs.fileno(), lifeline, *shared)
                 run_child(target, theirs.fileno(), lifeline, self._folder)
         os.close(lifeline)
 
@@ -115,9 +116,11 @@ class Process:
         return NewgroundError(f"clingo or its worker crashed {cause}")
 
 
-def call_in_process(function: Callable[[], T], must_fork: bool = False) -> T:
+def call_in_process(
+    function: Callable[[], T], must_fork: bool = False, shared: Sequence[int] = ()
+) -> T:
     """Whatever the function does stays there, and so does a crash. Ctrl-C ends it."""
-    process = Process(partial(_answer, function), must_fork or can_fork())
+    process = Process(partial(_answer, function), must_fork or can_fork(), shared)
     try:
         value: T
         value, error = process.connection.recv()
@@ -133,7 +136,7 @@ def call_in_process(function: Callable[[], T], must_fork: bool = False) -> T:
 def _answer(function: Callable[[], object], connection: Connection) -> None:
     try:
         connection.send((function(), None))
-    except (NewgroundError, MemoryError, RecursionError) as error:
+    except (NewgroundError, MemoryError, RecursionError, OSError) as error:
         connection.send((None, error))
 
 

@@ -1,3 +1,4 @@
+import os
 import sys
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -11,7 +12,7 @@ from newground import options
 from newground.cli.options import PATH, Command, F, Options, grounding_options, one_of, option
 from newground.errors import NewgroundError, refusing_deep_terms
 from newground.options import Strategy
-from newground.processes import call_in_process, discard
+from newground.processes import call_in_process
 from newground.reading import decode, read, read_bytes
 from newground.report.terminal import Terminal
 from newground.revisions import file_named
@@ -71,17 +72,13 @@ def command(files: tuple[Path, ...], **settings: Any) -> None:
     )
     program = with_constants(read(*sources, name="<stdin>"), settings["constants"])
     # Grounding ignores Ctrl-C, and may crash.
-    output, notes = call_in_process(partial(_rewrite, program, settings))
+    output = os.dup(sys.stdout.fileno())
+    notes = call_in_process(partial(_rewrite, program, settings, output), shared=[output])
     for note in notes:
         Terminal(None).say(note, sys.stderr)
-    with suppress(BrokenPipeError):  # a reader may leave early
-        sys.stdout.buffer.write(output)
-        sys.stdout.flush()
-        return
-    discard(sys.stdout)
 
 
-def _rewrite(program: Program, settings: Options) -> tuple[bytes, list[str]]:
+def _rewrite(program: Program, settings: Options, descriptor: int) -> list[str]:
     from newground.rewriting import Rewriter
 
     strategy = Strategy(*(settings[name] for name in Strategy._fields))
@@ -89,6 +86,8 @@ def _rewrite(program: Program, settings: Options) -> tuple[bytes, list[str]]:
         rewriter = Rewriter(program, settings["parts"], settings["allow_scripts"])
         rewriting = rewriter.rewrite(strategy, show=not settings["no_show"])
         is_aspif = settings["output"] == "aspif"
-        output = rewriter.aspif(rewriting) if is_aspif else rewriter.text(rewriting).encode()
+        pieces = rewriter.aspif(rewriting) if is_aspif else [rewriter.text(rewriting).encode()]
+    with suppress(BrokenPipeError), os.fdopen(descriptor, "wb") as output:  # a reader may leave
+        output.writelines(pieces)
     kept = (f"{each.location}: {each.reason}" for each in rewriting.kept)
-    return output, [*program.warnings, *kept, *(rewriting.choices if settings["explain"] else ())]
+    return [*program.warnings, *kept, *(rewriting.choices if settings["explain"] else ())]

@@ -125,7 +125,8 @@ class Rewriter:
             if not isinstance(each.value, Show)
         )
         if (text := rules.text) not in self._grounded:
-            self._grounded = {text: ground_program(self._ground(rules), unnamed, shown_term)}
+            aspif = b"".join(self._ground(rules))
+            self._grounded = {text: ground_program(aspif, unnamed, shown_term)}
         return self._grounded[text].extended(program.only(Show).statements)
 
     def text(self, rewriting: Rewriting) -> str:
@@ -138,12 +139,11 @@ class Rewriter:
             program = inline_parts(program, self._parts)
         return f"% Rewritten by newground. {promise}\n{program.text}"
 
-    def aspif(self, rewriting: Rewriting) -> bytes:
-        """gringo's own header promises further steps."""
-        statements = self._ground(rewriting.program).partition(b"\n")[2]
-        return b"asp 1 0 0\n" + statements
+    def aspif(self, rewriting: Rewriting) -> list[bytes | memoryview]:
+        """In pieces, which spares copies of a large text."""
+        return self._ground(rewriting.program)
 
-    def _ground(self, program: Program) -> bytes:
+    def _ground(self, program: Program) -> list[bytes | memoryview]:
         if program.theory_statements and not program.blocks(Opaque.THEORY_DEFINITION):
             from newground.solver.theories import for_grounder, recognised
 
@@ -153,9 +153,10 @@ class Rewriter:
         # clingo shows all of a table, so there can be none where facts are hidden.
         shows_all = program.shown is None or self._program.given <= set(program.shown)
         grounded = ground(program, parts, self._scripting, with_table=shows_all)
-        if grounded.table:
-            return grounded.aspif.removesuffix(b"\n0\n") + grounded.table.outputs + b"\n0\n"
-        return grounded.aspif
+        # gringo's own header promises further steps.
+        statements = memoryview(grounded.aspif)[grounded.aspif.index(b"\n") : -len(b"\n0\n")]
+        facts = grounded.table.outputs if grounded.table else b""
+        return [b"asp 1 0 0", statements, facts, b"\n0\n"]
 
 
 def _as_atom(shown_term: Statement, name: str) -> Statement:

@@ -49,10 +49,11 @@ def ground(
     if table is None:
         return grounded
     # clingo repeats a table as it understood it: `p((1))` comes back as `p(1)`.
-    before, echo, after = grounded.aspif.partition(table.outputs + b"\n")
-    if not echo:
+    if (start := grounded.aspif.find(table.outputs + b"\n")) < 0:
         return ground(program, parts, scripting)
-    return grounded._replace(aspif=b"\n".join((before, after)), table=table)
+    whole = memoryview(grounded.aspif)
+    others = b"".join((whole[:start], whole[start + len(table.outputs) :]))
+    return grounded._replace(aspif=others, table=table)
 
 
 def isolated(function: Callable[[], T], program: Program, scripting: Scripting | None) -> T:

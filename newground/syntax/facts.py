@@ -49,10 +49,14 @@ def signatures(run: str) -> set[Signature]:
     """
     >>> print(*sorted(signatures('p(1,f(2,3)). -q("a,b"). r. % s.')))
     -q/1 p/2 r/0
+    >>> print(*sorted(signatures("p1(2). p(3,-4).")))
+    p/2 p1/1
     """
-    found = set()
-    # Facts that differ only in their arguments are looked at once.
-    for shape in set(re.sub(r"(?<=[(,])[^(),]++", "", _code(run)).split(".")):
+    found, code = set(), _code(run)
+    # Facts that differ only in their arguments are looked at once. Numbers are quick to delete.
+    if not re.search(r"[0-9](?<=[A-Za-z_'][0-9])", code):
+        code = ".".join(set(code.translate(str.maketrans("", "", "0123456789")).split(".")))
+    for shape in set(re.sub(r"(?<=[(,])[^(),]++", "", code).split(".")):
         name, bracket, arguments = shape.partition("(")
         for _ in range(_DEPTH):
             arguments = re.sub(r"\([^()]*\)", "", arguments)
