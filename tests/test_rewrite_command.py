@@ -3,7 +3,7 @@ import sys
 
 import clingo
 import pytest
-from plain_clingo import shown
+from plain_clingo import ground_rules, shown
 
 PROGRAM = "#const n=2. { a(1..n) }.\n#program rules.\nb(X) :- a(X), a(Y), X < Y.\n"
 
@@ -97,3 +97,9 @@ def test_bad_input_names_its_line(cli, write, text, message):
     run = cli("rewrite", write("bad.lp", text).name)
     assert (run.returncode, run.stdout) == (2, "")
     assert message in run.stderr
+
+
+def test_aspif_has_no_rules_for_a_next_step(cli, write):
+    program = "{ p(1,1..2) }. q(X) :- p(X,_)."
+    output = cli("rewrite", write("p.lp", program), "--output", "aspif").stdout
+    assert output.count("\n1 ") == ground_rules(program)

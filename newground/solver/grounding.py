@@ -136,16 +136,20 @@ class Grounder:
         with self._messages.translated():
             return bool(self.control.solve().satisfiable)
 
+    def _fresh_atom(self) -> int:
+        with self.control.backend() as backend:
+            return backend.add_atom()
+
     def finish(self, output: IO[bytes]) -> Grounded:
         """End the step, and read what it has added to the file."""
         with self._messages.translated():
-            with self.control.backend() as backend:
-                size = backend.add_atom()
+            size = self._fresh_atom() if self._is_solving else 0
             self.control.solve()
-        step = output.read()
-        if (
-            self._is_solving and self.control.is_conflicting
-        ):  # with no answer set now or ever, clingo writes no more
+            step = output.read()
+            # Best asked last, since gringo then writes rules that only a next step needs.
+            size = size or self._fresh_atom()
+        # With no answer set now or ever, clingo writes no more.
+        if self._is_solving and self.control.is_conflicting:
             step = b"asp 1 0 0\n1 0 0 0 0\n0\n"
         # clingo does not report a failed write, and a part of a program must never be judged.
         if not step.endswith(b"\n0\n") and step != b"0\n":
