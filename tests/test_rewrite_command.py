@@ -100,6 +100,6 @@ def test_bad_input_names_its_line(cli, write, text, message):
 
 
 def test_aspif_has_no_rules_for_a_next_step(cli, write):
-    program = "{ p(1,1..2) }. q(X) :- p(X,_)."
+    program = "{ p(1..3,1..2) }. q(X) :- p(X,_). :- p(X,_), q(X+1). r(1) :- not p(_,1)."
     output = cli("rewrite", write("p.lp", program), "--output", "aspif").stdout
     assert output.count("\n1 ") == ground_rules(program)

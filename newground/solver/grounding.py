@@ -138,7 +138,7 @@ class Grounder:
 
     def _fresh_atom(self) -> int:
         with self.control.backend() as backend:
-            return backend.add_atom()
+            return int(backend.add_atom())
 
     def finish(self, output: IO[bytes]) -> Grounded:
         """End the step, and read what it has added to the file."""
