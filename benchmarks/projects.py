@@ -125,7 +125,7 @@ def tenfold(folder):
         "revision, check": command("check HEAD:encoding.lp encoding.lp instance.lp"),
         "revision, test": command("test --folder . --base HEAD"),
         "revision, pytest": shell(*PYTEST, ".", "--newground-base", "HEAD"),
-        "superset, check": command(f"{breaking} --relation superset"),
+        "subset, check": command(f"{breaking} --relation subset"),
         "refinement, check": command(f"{breaking} --relation refinement"),
         "optimum, API": api(f"check({pair}, relation='optimum')"),
         "steps, check": command("check other/plan0.lp other/plan1.lp other/roads.lp --steps 0..8"),
