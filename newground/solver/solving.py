@@ -3,7 +3,6 @@
 import sys
 import threading
 import time
-import weakref
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from math import inf
@@ -62,7 +61,8 @@ class Task:
 
     def __init__(self) -> None:
         self._stopped = threading.Event()
-        self._controls: list[weakref.ref[clingo.Control]] = []
+        self._searching: list[clingo.Control] = []
+        self._lock = threading.Lock()
         self._turn_ends = inf
         self._rested, self._lag = 0.0, 0.0
 
@@ -78,13 +78,20 @@ class Task:
         self._lag = lag or 0.0
 
     def watch(self, control: clingo.Control) -> None:
-        self._controls = [*(each for each in self._controls if each()), weakref.ref(control)]
-        self.pace()
+        """Only an open search is interrupted: at other times clasp may be freeing the solver."""
+        with self._lock:
+            self._searching.append(control)
+            if self._stopped.is_set():
+                control.interrupt()
+
+    def unwatch(self, control: clingo.Control) -> None:
+        with self._lock:
+            self._searching.remove(control)
 
     def stop(self) -> None:
-        self._stopped.set()
-        for reference in self._controls:
-            if control := reference():
+        with self._lock:
+            self._stopped.set()
+            for control in self._searching:
                 control.interrupt()
 
     def start_turn(self) -> None:
@@ -108,8 +115,8 @@ class Models:
     Leaving the `with` block ends it.
     """
 
-    def __init__(self, control: clingo.Control, assumptions: Sequence[int]) -> None:
-        self._control = control
+    def __init__(self, control: clingo.Control, assumptions: Sequence[int], task: Task) -> None:
+        self._control, self._task = control, task
         handle = ffi.new("clingo_solve_handle_t**")
         mode, literals = lib.clingo_solve_mode_yield, list(assumptions)
         _check(
@@ -123,9 +130,11 @@ class Models:
         """Whether every model has been seen."""
 
     def __enter__(self) -> Self:
+        self._task.watch(self._control)
         return self
 
     def __exit__(self, *_: object) -> None:
+        self._task.unwatch(self._control)
         _check(lib.clingo_solve_handle_close(self._handle))
 
     def advance(self) -> bool:
@@ -182,7 +191,7 @@ class Solver:
         self._task = task or Task()
         self._limit: int | None = None
         self._is_random = False
-        self._task.watch(self._control)
+        self._task.pace()
         # Mentioning the last atom makes all before it known, and false unless they have rules.
         last = aspif.line(aspif.RULE, 0, 0, 0, 2, size, -size)
         with _typed_overflow():
@@ -235,4 +244,4 @@ class Solver:
         return found, models.is_exhausted
 
     def models(self, assumptions: Sequence[int] = ()) -> Models:
-        return Models(self._control, assumptions)
+        return Models(self._control, assumptions, self._task)

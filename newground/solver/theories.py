@@ -135,7 +135,7 @@ class TheorySolver(Solver):
 
     def models(self, assumptions: Sequence[int] = ()) -> Models:
         with self._refusals():
-            models = _Models(self._control, assumptions)
+            models = _Models(self._control, assumptions, self._task)
         models.on_model = self._read_values
         return models
 
