@@ -14,6 +14,7 @@ from newground.equivalence.proof import windows
 from newground.equivalence.proof.circuit import Circuit
 from newground.equivalence.proof.counting import pigeonhole
 from newground.equivalence.proof.miter import Miter
+from newground.equivalence.proof.namesakes import Namesakes
 from newground.equivalence.verdicts import SEARCHING
 from newground.solver.solving import Task
 
@@ -136,7 +137,7 @@ def test_what_counting_concludes_holds_in_each_answer_set():
         text += f":- X = 0..{height - 1}, not {rng.choice('0111')} {{ at(X,Y) }} 2."
         text += f":- Y = 0..{width - 1}, {rng.choice('2223')} {{ at(X,Y) }}."
         budget = Budget()
-        miter = Miter(*ground_pair(text, text, ()), (), budget, Task())
+        miter = Miter(Namesakes(*ground_pair(text, text, ()), Task()), (), budget, Task())
         source = miter.sides[0]
         circuit = Circuit(miter.fresh, source.defining)
         premises = windows.Premises(source, circuit, miter.visible, budget, Task(), set())

@@ -19,6 +19,7 @@ from newground.equivalence.ground import is_cheaper
 from newground.equivalence.proof import (
     inclusion,
     miter,
+    namesakes,
     obligations,
     saturation,
     selections,
@@ -29,6 +30,7 @@ from newground.equivalence.proof import (
 )
 from newground.equivalence.proof.inclusion import Inclusion, Witness
 from newground.equivalence.proof.miter import Miter
+from newground.equivalence.proof.namesakes import Namesakes
 from newground.errors import NewgroundError
 from newground.solver.solving import Task
 
@@ -86,7 +88,7 @@ def check(seed, templates):
         FORCED, samples=rng.choice((1, 4)), windows=tuple(rng.sample(FORCED.windows, 2))
     )
     demoted = rng.choice([(), (), (), Everything(), Only("arguments"), Only("shape")])
-    both = Miter(*grounds, demoted, budget, Task())
+    both = Miter(Namesakes(*grounds, Task()), demoted, budget, Task())
     for source in (0, 1):
         ours, theirs = tables[source], tables[1 - source]
         lost = {x for x in ours if x not in theirs or is_cheaper(ours[x], theirs[x])}
@@ -111,7 +113,8 @@ def test_each_step_agrees_with_the_definition(first):
 
 # The module, its text, the fault, and a seed that is known to show it.
 FAULTS = {
-    "cancelling": (miter, "set(left.own).difference(right.own)", "set()", 2),
+    "parting": (namesakes, "side.copy(common, touched)", "side.copy(common, ())", 0),
+    "cancelling": (namesakes, "left.own = dict.fromkeys(unmatched)", "pass", 2),
     "hashing": (miter, "frozenset(bodies), atom", "frozenset(bodies[:1]), atom", 145),
     "copies": (miter, " and body[0] > 0", "", 0),
     "unfolding": (miter, "chain(rest, *bodies)", "chain(rest, *(b[:1] for b in bodies))", 430),

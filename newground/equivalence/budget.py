@@ -28,8 +28,8 @@ class Budget:
     few_bits: int = 18
     few_turns: int = 4
     """If the left side seems to have under 2**18 answer sets, so many more head starts follow."""
-    edit_bytes: int = 30_000
-    edit_ratio: float = 1.5
+    edit_bytes: int = 20_000
+    edit_ratio: float = 4
     """Larger programs of similar size are taken for an edit, and their proof starts at once."""
     solo: float = 0.3
     solo_per_byte: float = 2e-6

@@ -16,6 +16,7 @@ from queue import Empty, SimpleQueue
 from newground.equivalence.budget import Budget
 from newground.equivalence.enumeration import Listing, enumerate_both
 from newground.equivalence.ground import Ground
+from newground.equivalence.sampling import Sampler
 from newground.equivalence.verdicts import SEARCHING, Progress, Proved, Unknown, Verdict
 from newground.solver.solving import GaveUp, Stopped, Task
 from newground.syntax.aspif import RULE, split_facts
@@ -50,7 +51,14 @@ def decide(
     listing = memory.listing(left)
     if budget.engine != "prove" and _is_tiny(left, budget) and _is_tiny(right, budget):
         return enumerate_both(listing, right, is_subset, budget, Task())
-    race = _Race(budget.seconds, on_progress)
+    sampler = Sampler(left, right, is_subset, budget)
+
+    def follow(progress: Progress) -> None:
+        if sampler.follow(progress):
+            race.start(sampler.run)
+        on_progress(progress)
+
+    race = _Race(budget.seconds, follow)
     enumeration = partial(enumerate_both, listing, right, is_subset, budget)
 
     def proof(task: Task) -> Verdict:
@@ -59,7 +67,7 @@ def decide(
         verdict = prove(left, right, is_subset, budget, memory.templates, race.report, task)
         if not isinstance(verdict, Proved) or verdict.is_satisfiable:
             return verdict
-        if listing.seen and not is_subset:
+        if sampler.has_answer_set or (listing.seen and not is_subset):
             return replace(verdict, is_satisfiable=True)
         # Under `auto`, enumeration has had a look already.
         if budget.engine == "prove" or len(right.statements) < budget.large_bytes:
@@ -73,7 +81,7 @@ def decide(
 
     try:
         if budget.engine == "auto":
-            return _auto(race, enumeration, proof, listing, right, budget)
+            return _auto(race, enumeration, proof, sampler, listing, right, budget)
         race.start(proof if budget.engine == "prove" else enumeration)
         return race.result()
     finally:
@@ -87,13 +95,14 @@ def _is_tiny(ground: Ground, budget: Budget) -> bool:
     return ground.size - len(split_facts(ground.statements)[0]) < budget.first_batch.bit_length()
 
 
-_Engine = Callable[[Task], Verdict]
+_Engine = Callable[[Task], Verdict | None]
 
 
 def _auto(
     race: "_Race",
     enumeration: Callable[..., Verdict],
     proof: _Engine,
+    sampler: Sampler,
     left: Listing,
     right: Ground,
     budget: Budget,
@@ -104,7 +113,7 @@ def _auto(
     is_edit = budget.edit_bytes < larger < budget.edit_ratio * smaller
     if is_edit and len(right.atoms) > budget.first_batch:
         # Many atoms that follow from a few choices are quickly listed.
-        is_edit = right.statements.count(b"\n%d 1 " % RULE) > budget.few_bits
+        is_edit = not 0 < right.statements.count(b"\n%d 1 " % RULE) <= budget.few_bits
     if not is_edit:
         more = budget.rewriting_start_per_byte * len(left.ground.statements)
         head_start += min(more, budget.rewriting_start)
@@ -131,15 +140,19 @@ def _auto(
         if verdict is OUT_OF_TIME or (verdict and not isinstance(verdict, Unknown)):
             return verdict
         race.join(first)
-        proving.share()
-        race.start(partial(_weighed, enumeration, left, proving, budget))
+        race.start(partial(_weighed, enumeration, sampler, left, proving, budget))
     else:
         proving.share()
     return race.last(race.result())
 
 
 def _weighed(
-    enumeration: Callable[..., Verdict], left: Listing, proving: Task, budget: Budget, task: Task
+    enumeration: Callable[..., Verdict],
+    sampler: Sampler,
+    left: Listing,
+    proving: Task,
+    budget: Budget,
+    task: Task,
 ) -> Verdict:
     """Enumerate beside the proof. Whichever is less likely to end first steps back."""
 
@@ -148,6 +161,9 @@ def _weighed(
         proving.share(budget.lag if is_hopeful and not left.is_complete else 0)
         task.share(None if is_hopeful else budget.lag)
 
+    while sampler.is_busy:  # a listing would need the same first answer sets
+        task.rest()
+    proving.share()
     return enumeration(task, on_turn=weigh)
 
 

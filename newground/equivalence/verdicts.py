@@ -50,10 +50,23 @@ Verdict = Proved | Refuted | Unknown
 
 
 def difference(
-    engine: str, visible: Visible, left: Ground, right: Ground, task: Task | None = None
+    engine: str,
+    visible: Visible,
+    left: Ground,
+    right: Ground,
+    task: Task | None = None,
+    found_in: Ground | None = None,
 ) -> Refuted | None:
-    """Put a projected answer set to solvers that the engines never saw."""
-    first, second = (Oracle(side, task).ask(visible) for side in (left, right))
+    """Put a projected answer set to solvers that the engines never saw.
+
+    A side in which a plain solver has found it is asked only for the best cost.
+    """
+    first, second = (
+        (Cost(), set[int]())
+        if side is found_in and not side.objective
+        else Oracle(side, task).ask(visible)
+        for side in (left, right)
+    )
     if (first is None) != (second is None):
         return Refuted(engine, visible, int(first is None), None, (left, right))
     if first and second and first[0] != second[0]:
@@ -91,3 +104,5 @@ class Progress(NamedTuple):
     included: tuple[bool, bool] = (False, False)
     """Whether each answer set of that side is proved to be one of the other, at no higher cost."""
     unproved: tuple[tuple[Unproved, ...], tuple[Unproved, ...]] = ((), ())
+    is_in_doubt: bool = False
+    """Whether the windows have left an obligation open."""

@@ -3,6 +3,7 @@
 import gc
 import os
 import resource
+import sys
 from contextlib import suppress
 from multiprocessing.connection import Connection
 from pathlib import Path
@@ -29,6 +30,7 @@ def serve(context: object, connection: Connection) -> None:
     session = Session(connection.send, context)
     gc.freeze()
     gc.set_threshold(200_000)  # ground programs are millions of tuples with no cycles
+    sys.setswitchinterval(0.001)  # an engine waits so long for its rival after each call of clasp
     baseline = _data_size()
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     connection.send(Ready())

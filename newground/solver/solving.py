@@ -94,6 +94,10 @@ class Task:
             for control in self._searching:
                 control.interrupt()
 
+    def rest(self) -> None:
+        if self._stopped.wait(self._TURN):
+            raise Stopped
+
     def start_turn(self) -> None:
         """Call this after work that left the interpreter to others."""
         if self._turn_ends < inf and not self._lag:

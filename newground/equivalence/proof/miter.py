@@ -1,4 +1,4 @@
-"""Put both programs over the same atoms, and cancel the rules that they then share.
+"""Find more atoms of the two programs that are equal, and cancel the rules that then agree.
 
 Atoms that are taken to be equal are *cut points*. Any one-to-one pairing of hidden atoms is
 sound, since every rule in which the sides then differ becomes an obligation.
@@ -6,127 +6,47 @@ sound, since every rule in which the sides then differ becomes an obligation.
 
 from collections.abc import Container, Iterable, Iterator
 from functools import cached_property
-from itertools import chain, count, product
+from itertools import chain, product
 from math import prod
 
 from newground.equivalence.budget import Budget
-from newground.equivalence.ground import Ground
 from newground.equivalence.proof import pairing, units
-from newground.equivalence.proof.pairing import Label, predicate
+from newground.equivalence.proof.namesakes import Namesakes, Side, cancel
+from newground.equivalence.proof.pairing import Label
 from newground.equivalence.proof.rules import (
     FALSE,
     TRUE,
     Body,
     Disjunct,
     Index,
-    Reader,
     Rule,
     atoms_read,
-    by_body,
     by_head,
     conjunction,
     renamed,
 )
 from newground.equivalence.proof.saturation import expand_saturations
 from newground.solver.solving import Task
-from newground.syntax import aspif
 from newground.syntax.graphs import components, cycles
-
-
-class Common(dict[Rule, None]):
-    """The rules that have cancelled, as an ordered set."""
-
-    @cached_property
-    def defining(self) -> Index:
-        return by_head(self)
-
-    @cached_property
-    def readers(self) -> Index:
-        return by_body(self)
-
-
-def _joined(first: Index, second: Index) -> Index:
-    return first | {atom: first.get(atom, []) + rules for atom, rules in second.items()}
-
-
-class Side:
-    """One program: the `common` rules, and its `own`."""
-
-    def __init__(self, ground: Ground, table: list[int], common: Common) -> None:
-        self._ground, self._table = ground, table
-        self.common = common
-        self.own: dict[Rule, None] = {}
-        self.objective = {
-            priority: [(table[literal], weight) for literal, weight in pairs]
-            for priority, pairs in ground.objective.items()
-        }
-
-    @property
-    def size(self) -> int:
-        return len(self.common) + len(self.own)
-
-    def has(self, rule: Rule) -> bool:
-        return rule in self.own or rule in self.common
-
-    @cached_property
-    def names(self) -> dict[int, bytes]:
-        pairs = chain(self._ground.atoms.items(), self._ground.named.items())
-        return {self._table[atom]: symbol for symbol, atom in pairs}
-
-    @property
-    def cost_atoms(self) -> set[int]:
-        return {abs(literal) for pairs in self.objective.values() for literal, _ in pairs}
-
-    @cached_property
-    def defining(self) -> Index:
-        return _joined(self.common.defining, by_head(self.own))
-
-    @cached_property
-    def readers(self) -> Index:
-        return _joined(self.common.readers, by_body(self.own))
-
-    def rename(self, literals: dict[int, int], dropped: Container[int] = ()) -> None:
-        """Replace atoms in its own rules, and drop the rules for some. Constants are folded."""
-        table = {TRUE: TRUE, FALSE: FALSE, **literals, **{-a: -x for a, x in literals.items()}}
-        is_untouched = table.keys().isdisjoint
-
-        def new(literal: int) -> int:
-            return table.get(literal, literal)
-
-        rules: dict[Rule, None] = {}
-        for rule in self.own:
-            head, body = rule
-            if head not in table and is_untouched(body):
-                rules[rule] = None
-            elif head in dropped or abs(head) == TRUE:
-                continue
-            elif (other := renamed(body, new)) is not None:
-                rules[new(head), other] = None
-        self.own = rules
-        self.objective = {p: [(new(x), w) for x, w in own] for p, own in self.objective.items()}
-        self.names.update(
-            {x: self.names[a] for a, x in literals.items() if a in self.names and a not in dropped}
-        )
 
 
 class Miter:
     """The `demoted` kinds of cut point are not used."""
 
     def __init__(
-        self, left: Ground, right: Ground, demoted: Container[Label], budget: Budget, task: Task
+        self, namesakes: Namesakes, demoted: Container[Label], budget: Budget, task: Task
     ) -> None:
         self._budget, self._task = budget, task
-        self.fresh = count(left.size + right.size + 2).__next__
-        self.common = Common({(TRUE, ()): None})
-        self.visible: dict[int, bytes] = {}
-        self.cuts: dict[int, Label] = {}
+        self.fresh, self.visible = namesakes.fresh, namesakes.visible
+        self.sides = namesakes.parted(demoted)
+        self.common = self.sides[0].common
+        self.cuts = {atom: x for atom, x in namesakes.cuts.items() if x not in demoted}
         """The hidden atoms that are paired on a guess."""
-        self.sides = self._read((left, right), demoted)
         self.shared = {TRUE, *self.visible, *self.cuts}
         """Also the atoms that have the same definition on both sides. All others are private."""
-        self._cancel()
         for side in self.sides:
-            side.own = {(h, conjunction(b) if type(b) is tuple else b): None for h, b in side.own}
+            rules = [(h, conjunction(b) if type(b) is tuple else b) for h, b in side.own]
+            side.own = dict.fromkeys(sorted(rules))
         self._hash()
         guessing = [side for side in self.sides if self._has_private_guess(side)]
         for side in guessing:
@@ -141,6 +61,8 @@ class Miter:
             self.sides[1].rename({atom: theirs for atom, (theirs, _) in pairs.items()})
             self._hash()
         self._unfold()
+        for side in self.sides:
+            side.own = dict.fromkeys(sorted(side.own))
 
     def private(self, side: int) -> Index:
         """The rules for the atoms that only this side has."""
@@ -152,54 +74,8 @@ class Miter:
         """The positive components, of both programs together, that have a cycle."""
         return _loops(chain(self.common, *(side.own for side in self.sides)))
 
-    def _read(self, grounds: tuple[Ground, Ground], demoted: Container[Label]) -> list[Side]:
-        left, right = grounds
-        tables = [
-            [0, *range(2, left.size + 2)],
-            [0, *range(left.size + 2, left.size + right.size + 2)],
-        ]
-        numbers = {symbol: atom + 1 for symbol, atom in left.atoms.items()}
-        for symbol, atom in right.atoms.items():
-            tables[1][atom] = numbers.setdefault(symbol, tables[1][atom])
-        only_facts = left.facts ^ right.facts
-        numbers.update({s: self.fresh() for s in sorted(only_facts) if s not in numbers})
-        self.visible = {atom: symbol for symbol, atom in numbers.items()}
-
-        split = [aspif.split_facts(ground.statements) for ground in grounds]
-        for table, (facts, _) in zip(tables, split, strict=True):
-            for atom in facts:
-                table[atom] = table[atom] if table[atom] in self.visible else TRUE
-        for symbol, atom in right.named.items():
-            if tables[1][atom] > left.size + 1 and tables[1][atom] not in self.visible:
-                theirs = tables[0][left.named.get(symbol, 0)]
-                is_free = theirs > TRUE and theirs not in self.visible and theirs not in self.cuts
-                if is_free and (label := ("name", predicate(symbol))) not in demoted:
-                    tables[1][atom], self.cuts[theirs] = theirs, label
-
-        sides = []
-        for ground, table, (facts, statements) in zip(grounds, tables, split, strict=True):
-            table += [-atom for atom in table[:0:-1]]
-            side = Side(ground, table, self.common)
-            side.own = Reader(table, self.fresh).read(statements, self._task.pace)
-            true = {table[atom] for atom in facts}.union(
-                numbers[s] for s in only_facts & ground.facts
-            )
-            side.own.update(((atom, ()), None) for atom in sorted(true - {TRUE}))
-            sides.append(side)
-        return sides
-
     def _cancel(self) -> None:
-        """Sets and dictionaries keep the hash of each rule, so that none is computed again."""
-        left, right = self.sides
-        only_left, only_right = (
-            set(left.own).difference(right.own),
-            set(right.own).difference(left.own),
-        )
-        for rule in only_left:
-            del left.own[rule]
-        self.common.update(left.own)
-        for side, rules in ((left, only_left), (right, only_right)):
-            side.own = dict.fromkeys(sorted(rules.difference(self.common)))
+        cancel(*self.sides)
         self._task.pace()
 
     def _pair(self, demoted: Container[Label]) -> pairing.Pairs:

@@ -119,24 +119,23 @@ class Reader:
         self._sums: dict[tuple[int, ...], Sum] = {}
         self._edges: list[tuple[int, int, Body]] = []
 
-    def read(self, statements: bytes, pace: Callable[[], None]) -> dict[Rule, None]:
-        """The rules as an ordered set. Plain bodies are not yet sorted: most will just cancel."""
+    def read(self, statements: bytes) -> Iterator[list[Rule]]:
+        """The rules, in chunks. Plain bodies are not yet sorted: most will just cancel."""
         rename = self._rename
-        rules: dict[Rule, None] = {}
         for rows in aspif.rows(statements):
+            rules: list[Rule] = []
             for row in rows:
                 if row[0] == aspif.EDGE:
                     self._edges.append((row[1], row[2], tuple(map(rename, row[4:]))))
                 elif row[2] == 1 and not row[4]:
                     head = rename(-row[3] if row[1] else row[3])
-                    rules[head, tuple(map(rename, row[6:]))] = None
+                    rules.append((head, tuple(map(rename, row[6:]))))
                 elif not row[2] and not row[3] and not row[1]:
-                    rules[0, tuple(map(rename, row[5:]))] = None
+                    rules.append((0, tuple(map(rename, row[5:]))))
                 else:
-                    rules.update(dict.fromkeys(self._split(row)))
-            pace()
-        rules.update(dict.fromkeys(self._acyclicity()))
-        return rules
+                    rules += self._split(row)
+            yield rules
+        yield list(self._acyclicity())
 
     def _split(self, row: list[int]) -> Iterator[Rule]:
         end = row[2] + 3

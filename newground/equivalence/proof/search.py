@@ -3,7 +3,7 @@
 import gc
 import time
 from collections.abc import Callable, Generator, Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from itertools import islice
 from typing import Any, NamedTuple
@@ -12,6 +12,7 @@ from newground.equivalence.budget import Budget
 from newground.equivalence.ground import Ground
 from newground.equivalence.proof.inclusion import Inclusion, Outcome, Witness, WrongCuts
 from newground.equivalence.proof.miter import Miter
+from newground.equivalence.proof.namesakes import Namesakes
 from newground.equivalence.proof.pairing import Label
 from newground.equivalence.proof.rules import by_head
 from newground.equivalence.proof.valuation import Layers
@@ -24,9 +25,8 @@ from newground.equivalence.verdicts import (
     Unproved,
     Verdict,
     confirm,
-    difference,
 )
-from newground.solver.solving import GaveUp, Overflow, Task
+from newground.solver.solving import Overflow, Task
 from newground.syntax import aspif
 from newground.syntax.aspif import GroundRule
 
@@ -79,10 +79,8 @@ class _Plan(NamedTuple):
     source: int
     demoted: frozenset[Label] = frozenset()
     is_minimal: bool = False
-    is_sample: bool = False
 
 
-_Ending = Outcome | Refuted
 _GOES_ON: Any = object()
 
 
@@ -91,7 +89,7 @@ class _Attempt:
     doubts: int
     """How many times on the way here a plan was changed on a mere suspicion."""
     spent: float = 0.0
-    steps: Generator[None, None, _Ending] | None = None
+    steps: Generator[None, None, Outcome] | None = None
     inclusion: Inclusion | None = None
     has_alternatives: bool = False
 
@@ -108,16 +106,21 @@ class _Search:
     ) -> None:
         self._grounds, self._budget, self._templates = (left, right), budget, templates
         self._on_progress, self._task = on_progress, task
+        start = time.perf_counter()
+        self._namesakes = Namesakes(left, right, task)
+        self._reading_seconds = time.perf_counter() - start
+        """What a pass over all rules costs. An attempt pays for one in advance."""
         self._miters: dict[frozenset[Label], Miter] = {}
         self._attempts: dict[_Plan, _Attempt] = {}
         self._tried: set[_Plan] = set()
         self._reported = (0.0, "")
         self.is_included = [False, False]
+        self._is_in_doubt = False
         self.has_answer_set = False
 
     def _miter(self, demoted: frozenset[Label]) -> Miter:
         if demoted not in self._miters:
-            self._miters[demoted] = Miter(*self._grounds, demoted, self._budget, self._task)
+            self._miters[demoted] = Miter(self._namesakes, demoted, self._budget, self._task)
         return self._miters[demoted]
 
     def are_costs_visible(self) -> bool:
@@ -141,13 +144,11 @@ class _Search:
                 self._step(plan, attempt, same_cost)
             except StopIteration as end:
                 outcome = end.value
-            if isinstance(outcome, Refuted):
-                return outcome
             if isinstance(outcome, Witness):
                 left, right = self._grounds
                 return confirm("prove", outcome.visible | (left.facts & right.facts), left, right)
             inclusion, seconds = attempt.inclusion, time.perf_counter() - start
-            is_stuck = inclusion is None or inclusion.stage == SEARCHING
+            is_stuck = inclusion is not None and inclusion.stage == SEARCHING
             attempt.spent += seconds * (
                 self._budget.stuck_penalty * 2**attempt.doubts if is_stuck else 1
             )
@@ -160,10 +161,10 @@ class _Search:
         return None
 
     def _add_alternatives(self, plan: _Plan, attempt: _Attempt, inclusion: Inclusion) -> None:
-        if inclusion.is_in_doubt and self._budget.plain_samples:
-            self._add(_Plan(plan.source, is_sample=True), 0)
+        self._is_in_doubt |= inclusion.is_in_doubt
         if inclusion.stage == SEARCHING and not attempt.has_alternatives:
             attempt.has_alternatives = True
+            attempt.spent += self._reading_seconds * self._budget.stuck_penalty
             # A suspicion that did not get rid of the obligations was likely wrong.
             attempt.spent *= self._budget.stuck_penalty**attempt.doubts
             if attempt.doubts < self._budget.doubts:
@@ -172,31 +173,8 @@ class _Search:
                 if inclusion.strategies.has_maximised:
                     self._add(plan._replace(is_minimal=True), attempt.doubts + 1)
 
-    def _sample(self, source: int) -> Generator[None, None, _Ending]:
-        """Just any answer set is often a witness, and far easier to find than one that is asked
-        to be. With none, there is nothing to prove."""
-        ground = self._grounds[source]
-        solver, conflicts = ground.solver(self._task), self._budget.sample_conflicts
-        for _ in range(self._budget.plain_samples):
-            while True:
-                with suppress(GaveUp):
-                    model = solver.solve([], ground.atoms.values(), conflicts)
-                    break
-                conflicts += conflicts // 2 + 1
-                yield
-            if model is None:
-                return None
-            self.has_answer_set = True
-            if found := difference("prove", ground.visible(model), *self._grounds, self._task):
-                return found
-            solver.set_random_signs(True)
-            yield
-        return WrongCuts(frozenset())
-
     def _step(self, plan: _Plan, attempt: _Attempt, same_cost: bool) -> None:
-        if attempt.steps is None and plan.is_sample:
-            attempt.steps = self._sample(plan.source)
-        elif attempt.steps is None:
+        if attempt.steps is None:
             miter, budget = self._miter(plan.demoted), self._budget
             attempt.inclusion = Inclusion(
                 miter, plan.source, plan.is_minimal, same_cost, budget, self._task, self._templates
@@ -207,7 +185,7 @@ class _Search:
     def _add(self, plan: _Plan, doubts: int) -> None:
         if plan not in self._tried:
             self._tried.add(plan)
-            self._attempts[plan] = _Attempt(doubts)
+            self._attempts[plan] = _Attempt(doubts, self._reading_seconds if doubts else 0.0)
         elif plan in self._attempts:
             self._attempts[plan].doubts = min(self._attempts[plan].doubts, doubts)
 
@@ -227,11 +205,12 @@ class _Search:
         oldest = {p.source: a.inclusion for p, a in reversed(self._attempts.items()) if a.inclusion}
         if not oldest:
             return
-        attempts = (a for plan, a in self._attempts.items() if not plan.is_sample)
+        attempts = self._attempts.values()
         is_local = [a.inclusion is None or a.inclusion.stage != SEARCHING for a in attempts]
         stages = [each.stage for each in oldest.values() if each.stage != SEARCHING]
         stage = stages[0] if stages else "cut points" if any(is_local) else SEARCHING
-        now, state = time.perf_counter(), f"{stage == SEARCHING} {self.is_included}"
+        now = time.perf_counter()
+        state = f"{stage == SEARCHING} {self.is_included} {self._is_in_doubt}"
         if now < self._reported[0] + self._budget.report_seconds and state == self._reported[1]:
             return
         self._reported = now, state
@@ -243,9 +222,8 @@ class _Search:
             sum(x) for x in zip(*((i.done, i.total) for i in oldest.values()), strict=True)
         )
         included = self.is_included[0], self.is_included[1]
-        self._on_progress(
-            Progress(stage, done, total, included, (tuple(unproved[0]), tuple(unproved[1])))
-        )
+        open_rules = tuple(unproved[0]), tuple(unproved[1])
+        self._on_progress(Progress(stage, done, total, included, open_rules, self._is_in_doubt))
 
 
 def _intersection(subset: Ground, superset: Ground) -> Ground:

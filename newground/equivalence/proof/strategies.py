@@ -10,7 +10,7 @@ from functools import cached_property
 
 from newground.equivalence.budget import Budget
 from newground.equivalence.proof.circuit import Circuit
-from newground.equivalence.proof.miter import Side
+from newground.equivalence.proof.namesakes import Side
 from newground.equivalence.proof.rules import (
     FALSE,
     TRUE,

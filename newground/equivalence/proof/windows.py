@@ -13,7 +13,7 @@ from math import inf
 
 from newground.equivalence.budget import Budget, Steps
 from newground.equivalence.proof.circuit import Circuit, Form
-from newground.equivalence.proof.miter import Side
+from newground.equivalence.proof.namesakes import Side
 from newground.equivalence.proof.rules import Body, Disjunct, Index, Rule, Sum
 from newground.solver.solving import GaveUp, Overflow, Solver, Task
 from newground.syntax import aspif
