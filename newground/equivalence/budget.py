@@ -118,6 +118,8 @@ class Budget:
     """How often in a row cut points or strategies are changed without a counterexample."""
     stuck_penalty: int = 3
     """A search may never end, so its time counts so many times that of a local stage."""
+    whole_program_passes: int = 9
+    """What the last stage pays in advance, in passes over all rules: setting it up takes three."""
 
     report_seconds: float = 0.2
     reported_rules: int = 20

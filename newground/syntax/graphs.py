@@ -24,6 +24,8 @@ def cycles(edges: list[tuple[int, int]]) -> list[list[int]]:
     """The strongly connected components that have a cycle. Nodes are small numbers."""
     graph: rustworkx.PyDiGraph[None, None] = rustworkx.PyDiGraph()
     graph.extend_from_edge_list(edges)
+    if rustworkx.is_directed_acyclic_graph(graph):  # quicker, and most programs are tight
+        return []
     groups = rustworkx.strongly_connected_components(graph)
     looped = {source for source, target in edges if source == target}
     return [group for group in groups if len(group) > 1 or group[0] in looped]

@@ -106,9 +106,9 @@ class _Search:
     ) -> None:
         self._grounds, self._budget, self._templates = (left, right), budget, templates
         self._on_progress, self._task = on_progress, task
-        start = time.perf_counter()
+        start = time.thread_time()
         self._namesakes = Namesakes(left, right, task)
-        self._reading_seconds = time.perf_counter() - start
+        self._reading_seconds = time.thread_time() - start
         """What a pass over all rules costs. An attempt pays for one in advance."""
         self._miters: dict[frozenset[Label], Miter] = {}
         self._attempts: dict[_Plan, _Attempt] = {}
@@ -139,7 +139,7 @@ class _Search:
             self._add(_Plan(source), 0)
         while self._attempts:
             plan, attempt = min(self._attempts.items(), key=lambda item: item[1].spent)
-            start, outcome = time.perf_counter(), _GOES_ON
+            start, outcome = time.thread_time(), _GOES_ON
             try:
                 self._step(plan, attempt, same_cost)
             except StopIteration as end:
@@ -147,7 +147,7 @@ class _Search:
             if isinstance(outcome, Witness):
                 left, right = self._grounds
                 return confirm("prove", outcome.visible | (left.facts & right.facts), left, right)
-            inclusion, seconds = attempt.inclusion, time.perf_counter() - start
+            inclusion, seconds = attempt.inclusion, time.thread_time() - start
             is_stuck = inclusion is not None and inclusion.stage == SEARCHING
             attempt.spent += seconds * (
                 self._budget.stuck_penalty * 2**attempt.doubts if is_stuck else 1
@@ -164,7 +164,7 @@ class _Search:
         self._is_in_doubt |= inclusion.is_in_doubt
         if inclusion.stage == SEARCHING and not attempt.has_alternatives:
             attempt.has_alternatives = True
-            attempt.spent += self._reading_seconds * self._budget.stuck_penalty
+            attempt.spent += self._reading_seconds * self._budget.whole_program_passes
             # A suspicion that did not get rid of the obligations was likely wrong.
             attempt.spent *= self._budget.stuck_penalty**attempt.doubts
             if attempt.doubts < self._budget.doubts:
