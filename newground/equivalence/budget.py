@@ -31,6 +31,8 @@ class Budget:
     edit_bytes: int = 20_000
     edit_ratio: float = 4
     """Larger programs of similar size are taken for an edit, and their proof starts at once."""
+    saturated_ratio: float = 1.5
+    """The same where only the right side has disjunctions, as after decoupling."""
     solo: float = 0.3
     solo_per_byte: float = 2e-6
     """Seconds for which the local stages of the proof run alone. They rarely need as long."""

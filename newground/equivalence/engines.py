@@ -22,6 +22,7 @@ from newground.solver.solving import GaveUp, Stopped, Task
 from newground.syntax.aspif import RULE, split_facts
 
 OUT_OF_TIME = Unknown("the time for the comparison ran out")
+_DISJUNCTION = b"\n%d 0 2 " % RULE
 
 
 class Memory:
@@ -110,7 +111,9 @@ def _auto(
     smaller, larger = sorted(len(side.statements) for side in (left.ground, right))
     head_start = budget.head_start + budget.head_start_per_byte * (smaller + larger)
     head_start += budget.head_start_per_atom * len(right.atoms)
-    is_edit = budget.edit_bytes < larger < budget.edit_ratio * smaller
+    is_saturated = _DISJUNCTION in right.statements and _DISJUNCTION not in left.ground.statements
+    ratio = budget.saturated_ratio if is_saturated else budget.edit_ratio
+    is_edit = budget.edit_bytes < larger < ratio * smaller
     if is_edit and len(right.atoms) > budget.first_batch:
         # Many atoms that follow from a few choices are quickly listed.
         is_edit = not 0 < right.statements.count(b"\n%d 1 " % RULE) <= budget.few_bits

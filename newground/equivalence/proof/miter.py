@@ -47,6 +47,7 @@ class Miter:
         for side in self.sides:
             rules = [(h, conjunction(b) if type(b) is tuple else b) for h, b in side.own]
             side.own = dict.fromkeys(sorted(rules))
+            task.pace()
         self._hash()
         guessing = [side for side in self.sides if self._has_private_guess(side)]
         for side in guessing:
