@@ -6,11 +6,11 @@ from random import Random
 import pytest
 from plain_clingo import shown
 from random_pairs import ground_pair
-from test_proof_steps import outcome_of
+from test_proof_steps import outcome_of, plant
 
 import newground
 from newground.equivalence import Budget, Memory, Proved, compare
-from newground.equivalence.proof import windows
+from newground.equivalence.proof import counting, windows
 from newground.equivalence.proof.circuit import Circuit
 from newground.equivalence.proof.counting import pigeonhole
 from newground.equivalence.proof.miter import Miter
@@ -148,3 +148,27 @@ def test_what_counting_concludes_holds_in_each_answer_set():
                 assert all(len({place[i] for place in places}) == len(places) for i in (0, 1)), seed
             assert windows.Window(premises, (), None).find(lemmas, (), 10**6) is None, seed
     assert concluded > 10
+
+
+@pytest.mark.parametrize(
+    "fault",
+    [("len(rows) != len(columns) or ", ""), ("(has(columns, 2, 1), ", "(has(columns, 3, 1), ")],
+)
+def test_a_planted_fault_in_counting_is_caught(fault, monkeypatch):
+    plant(counting, *fault, monkeypatch)
+    with pytest.raises(AssertionError):
+        test_what_counting_concludes_holds_in_each_answer_set()
+
+
+def test_atoms_that_one_side_never_grounds_need_no_whole_program():
+    early = """spot(0..30). on(0,0). on(Y,T) :- jump(X,Y,T).
+        { jump(X,Y,T) : spot(X), spot(Y), |X-Y| = 1 } 1 :- T = 1..25.
+        :- jump(X,Y,T), not on(X,T-1)."""
+    # Where a walk can be after T steps. Only a chain of T propagations shows that.
+    late = early.replace("|X-Y| = 1 ", "|X-Y| = 1, X < T, (X+T)\\2 = 1")
+    pair, doubts = ground_pair(early, late, ()), []
+    for budget in (Budget(engine="prove"), Budget(engine="prove", spare_predicates=9)):
+        stages = []
+        assert isinstance(compare(*pair, budget=budget, on_progress=stages.append), Proved)
+        doubts.append(any(progress.is_in_doubt for progress in stages))
+    assert doubts == [False, True]

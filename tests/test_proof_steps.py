@@ -36,7 +36,9 @@ from newground.solver.solving import Task
 
 PAIRS = int(os.environ.get("NEWGROUND_RANDOM_PAIRS", "1000"))
 CHUNK = 500
-FORCED = Budget(engine="prove", small_program=0, first_goals=2, wide_sum=1, plain_samples=0)
+FORCED = Budget(
+    engine="prove", small_program=0, first_goals=2, wide_sum=1, spare_predicates=0, plain_samples=0
+)
 
 
 def listed_costs(text, visible):
@@ -113,7 +115,7 @@ def test_each_step_agrees_with_the_definition(first):
 
 # The module, its text, the fault, and a seed that is known to show it.
 FAULTS = {
-    "parting": (namesakes, "side.copy(common, touched)", "side.copy(common, ())", 0),
+    "parting": (namesakes, "side.copy(common, touched)", "side.copy(common, ())", 2),
     "cancelling": (namesakes, "left.own = dict.fromkeys(unmatched)", "pass", 2),
     "hashing": (miter, "frozenset(bodies), atom", "frozenset(bodies[:1]), atom", 145),
     "copies": (miter, " and body[0] > 0", "", 0),
@@ -122,7 +124,7 @@ FAULTS = {
     "units": (units, " and x not in loop", "", 25),
     "saturation": (saturation, "in selections:", "in selections[1:]:", 410),
     "selections": (selections, " and len(needed) == len(body)", "", 505),
-    "witnesses": (strategies, "[*bodies, *(-way for way in ways)]", "bodies", 400),
+    "witnesses": (strategies, "[*bodies, *(-way for way in ways)]", "bodies", 1275),
     "negation": (obligations, "sorted(self.layers.negated)", "()", 5),
     "induction": (obligations, "is_loop = least in self._miter.loop_of", "is_loop = False", 15),
     "helpers in loops": (
@@ -132,11 +134,12 @@ FAULTS = {
         15,
     ),
     "windows": (windows, "if self._free:", "if False:", 0),
+    "propagation": (windows, "elif -atom not in units:", "elif not units:", 36),
     "consequences": (windows, "(*body, -atom)", "body", 352),
     "thresholds": (windows, "if low == high:", "if True:", 15),
     "templates": (windows, "*self._lines, self._counted(self._free)", "*self._lines[-1:]", 33),
     "costs": (sums, "if tried.isdisjoint(own):", "if True:", 15),
-    "assignments": (sums, "base - slope * form.low", "base - slope * form.low - 1", 335),
+    "assignments": (sums, "base - slope * form.low", "base - slope * form.low - 1", 1115),
     "matching sums": (sums, "least = bound - constant", "least = 1 + bound - constant", 89),
     "refinement": (
         inclusion,
@@ -147,9 +150,7 @@ FAULTS = {
 }
 
 
-@pytest.mark.parametrize("step", FAULTS)
-def test_a_planted_fault_is_caught(step, monkeypatch):
-    module, right, wrong, first_seed = FAULTS[step]
+def plant(module, right, wrong, monkeypatch):
     source = inspect.getsource(module)
     assert source.count(right) == 1
     faulty = dict(vars(module))
@@ -158,6 +159,12 @@ def test_a_planted_fault_is_caught(step, monkeypatch):
         if getattr(value, "__module__", None) == module.__name__:
             for old, new in _functions(value, faulty[name]):
                 monkeypatch.setattr(old, "__code__", new.__code__)
+
+
+@pytest.mark.parametrize("step", FAULTS)
+def test_a_planted_fault_is_caught(step, monkeypatch):
+    *fault, first_seed = FAULTS[step]
+    plant(*fault, monkeypatch)
     templates = set()
     with pytest.raises((AssertionError, NewgroundError)):
         for seed in range(first_seed, first_seed + 5000):

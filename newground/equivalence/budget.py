@@ -84,6 +84,8 @@ class Budget:
     """From cheap to dear. Beyond the last, a window is most of the program anyway."""
     window_misses: int = 2
     """After so many failures, the other obligations of the same rule are not tried in windows."""
+    spare_predicates: int = 1
+    """If so many have atoms that only the source has, failed windows get its propagated units."""
     window_conflicts: int = 1000
     conflicts_per_goal: int = 30
     """A local argument needs a few conflicts. One that needs more is put off."""

@@ -184,6 +184,23 @@ class Models:
         return memoryview(data).cast("i")[sys.byteorder == "big" :: 2].tobytes()
 
 
+class _TopLevel(clingo.Propagator):
+    def __init__(self, atoms: Iterable[int]) -> None:
+        self._atoms = atoms
+        self.literals: list[int] = []
+
+    def init(self, init: clingo.PropagateInit) -> None:
+        if not init.propagate():
+            return
+        of, value_of = lib.clingo_propagate_init_solver_literal, lib.clingo_assignment_truth_value
+        literal, value = ffi.new("clingo_literal_t*"), ffi.new("clingo_truth_value_t*")
+        own, assignment = init._rep, init.assignment._rep
+        for atom in self._atoms:
+            _check(of(own, atom, literal) and value_of(assignment, literal[0], value))
+            if value[0] != lib.clingo_truth_value_free:
+                self.literals.append(atom if value[0] == lib.clingo_truth_value_true else -atom)
+
+
 class Solver:
     """aspif statements over the atoms up to `size`, in a solver of their own."""
 
@@ -246,6 +263,16 @@ class Solver:
         self._task.start_turn()
         self._task.pace()
         return found, models.is_exhausted
+
+    def propagated(self, atoms: Iterable[int]) -> list[int]:
+        """The literals of these atoms that hold in all answer sets by unit propagation.
+
+        It must be the first question.
+        """
+        reader = _TopLevel(atoms)
+        self._control.register_propagator(reader)
+        with self.models():
+            return reader.literals
 
     def models(self, assumptions: Sequence[int] = ()) -> Models:
         return Models(self._control, assumptions, self._task)

@@ -71,7 +71,7 @@ class Inclusion:
         """For a group, the node that says that it fails under each strategy that was learnt."""
         self._learnt: dict[tuple[int, frozenset[int]], Valuation] = {}
         self.stage, self.done, self.total = "windows", 0, 0
-        self.has_answer_set = False
+        self.has_answer_set = self._is_propagated = False
         self.is_in_doubt = False
         """Whether the windows have left an obligation open."""
 
@@ -124,18 +124,42 @@ class Inclusion:
         for shape in list(self._pending) if shapes is None else shapes:
             own, done = self._pending[shape], self.done
             goals = list(dict.fromkeys(each.literals for each in own))
-            search = refute(self._premises, goals, self._budget.window_misses)
-            try:
-                while True:
-                    self.done += next(search)
-                    yield
-            except StopIteration as end:
-                left = set(end.value)
-                self.is_in_doubt |= bool(left)
+            left = set((yield from self._refute(goals)))
+            self.is_in_doubt |= bool(left)
             self._pending[shape] = [each for each in own if each.literals in left]
             self.done = done + len(own) - len(self._pending[shape])
             if not left:
                 del self._pending[shape]
+
+    def _refute(self, goals: list[Body]) -> Generator[None, None, list[Body]]:
+        """Return the goals that are left.
+
+        If gringo has simplified only the target, it takes propagation through the whole source to
+        see that they agree. That is so for an incremental side, where clasp helps gringo.
+        """
+        search = refute(self._premises, goals, self._budget.window_misses)
+        try:
+            while True:
+                self.done += next(search)
+                yield
+        except StopIteration as end:
+            goals = list(end.value)
+        if (
+            not goals
+            or self._is_propagated
+            or self._spare_predicates < self._budget.spare_predicates
+        ):
+            return goals
+        self._is_propagated = True
+        self._premises.units = self._source.propagated(self._miter.by_name, self._premises.task)
+        return (yield from self._refute(goals)) if self._premises.units else goals
+
+    @cached_property
+    def _spare_predicates(self) -> int:
+        """How many predicates of the target have more atoms in the source."""
+        ours, theirs = self._source.ground.named, self._target.ground.named
+        spare = set(map(predicate, ours.keys() - theirs.keys()))
+        return len(spare and spare.intersection(map(predicate, theirs)))
 
     def _cost_differences(self, values: Valuation) -> list[sums.Difference]:
         """The target's cost less the source's, from the lowest priority up."""

@@ -42,6 +42,8 @@ class Miter:
         self.common = self.sides[0].common
         self.cuts = {atom: x for atom, x in namesakes.cuts.items() if x not in demoted}
         """The hidden atoms that are paired on a guess."""
+        self.by_name = {*self.visible, *self.cuts}
+        """The atoms that no later stage renames or drops."""
         self.shared = {TRUE, *self.visible, *self.cuts}
         """Also the atoms that have the same definition on both sides. All others are private."""
         for side in self.sides:

@@ -43,7 +43,7 @@ class Side:
     """One program: the `common` rules, and its `own`."""
 
     def __init__(self, ground: Ground, table: list[int], common: Common) -> None:
-        self._ground, self._table = ground, table
+        self.ground, self._table = ground, table
         self.common = common
         self.own: dict[Rule, None] = {}
         self.objective = {
@@ -56,16 +56,22 @@ class Side:
         return len(self.common) + len(self.own)
 
     def copy(self, common: Common, more: Iterable[Rule]) -> "Side":
-        side = Side(self._ground, self._table, common)
+        side = Side(self.ground, self._table, common)
         side.own = self.own | dict.fromkeys(more)
         return side
+
+    def propagated(self, atoms: Container[int], task: Task) -> set[int]:
+        """The literals that unit propagation gives, for atoms that have kept their numbers."""
+        ground, table = self.ground, self._table
+        own = [atom for atom in range(1, ground.size + 1) if table[atom] in atoms]
+        return {table[literal] for literal in ground.solver(task).propagated(own)}
 
     def has(self, rule: Rule) -> bool:
         return rule in self.own or rule in self.common
 
     @cached_property
     def names(self) -> dict[int, bytes]:
-        pairs = chain(self._ground.atoms.items(), self._ground.named.items())
+        pairs = chain(self.ground.atoms.items(), self.ground.named.items())
         return {self._table[atom]: symbol for symbol, atom in pairs}
 
     @property

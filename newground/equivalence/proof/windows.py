@@ -33,6 +33,8 @@ class Premises:
     """Digests of the windows that were refuted, with their atoms numbered as they occur."""
     lemmas: dict[int, list[Body]] = field(default_factory=dict)
     """Proved constraints, under the gate that they tell something about."""
+    units: Set[int] = frozenset()
+    """Literals of the boundary that always hold."""
 
 
 class _Numbers(dict[int, bytes]):
@@ -85,14 +87,16 @@ class Window:
 
     def _include(self, literals: Iterable[int]) -> None:
         seen, boundary, stack = self._seen, self._boundary, list(literals)[::-1]
-        defining = self._premises.circuit.defining
+        defining, units = self._premises.circuit.defining, self._premises.units
         while stack:
             if (atom := abs(stack.pop())) not in seen:
                 seen[atom] = None
-                if atom in boundary and atom in defining:
-                    self._free.append(atom)
-                else:
+                if atom not in boundary or atom not in defining:
                     stack += self._define(atom)
+                elif atom in units:
+                    self._lines.append(b"1 0 1 %b 0 0" % self._numbers[atom])
+                elif -atom not in units:
+                    self._free.append(atom)
         self._premises.task.pace()
 
     def _define(self, atom: int) -> list[int]:
