@@ -30,9 +30,9 @@ class Budget:
     """If the left side seems to have under 2**18 answer sets, so many more head starts follow."""
     edit_bytes: int = 20_000
     edit_ratio: float = 4
-    """Larger programs of similar size are taken for an edit, and their proof starts at once."""
+    """A large pair whose right side has not grown more is an edit, and its proof starts at once."""
     saturated_ratio: float = 1.5
-    """The same where only the right side has disjunctions, as after decoupling."""
+    """The same, both ways, where only the right side has disjunctions, as after decoupling."""
     solo: float = 0.3
     solo_per_byte: float = 2e-6
     """Seconds for which the local stages of the proof run alone. They rarely need as long."""

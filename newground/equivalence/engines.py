@@ -112,8 +112,10 @@ def _auto(
     head_start = budget.head_start + budget.head_start_per_byte * (smaller + larger)
     head_start += budget.head_start_per_atom * len(right.atoms)
     is_saturated = _DISJUNCTION in right.statements and _DISJUNCTION not in left.ground.statements
-    ratio = budget.saturated_ratio if is_saturated else budget.edit_ratio
-    is_edit = budget.edit_bytes < larger < ratio * smaller
+    if is_saturated:
+        is_edit = budget.edit_bytes < larger < budget.saturated_ratio * smaller
+    else:
+        is_edit = budget.edit_bytes < larger < budget.edit_ratio * len(left.ground.statements)
     if is_edit and len(right.atoms) > budget.first_batch:
         # Many atoms that follow from a few choices are quickly listed.
         is_edit = not 0 < right.statements.count(b"\n%d 1 " % RULE) <= budget.few_bits

@@ -70,21 +70,23 @@ class Listing:
                 starts = range(0, len(data), width)
                 keys = [data[start : start + key_width] for start in starts]
                 self.seen.update(keys)
-                if weigh:
+                if not models.is_exhausted:
+                    self.latest = keys[-1]
+                    self._listed += len(keys)
+                    first = int.from_bytes(data[:width])
+                    for start in starts[:: len(keys) // 64 + 1]:
+                        self._varied |= first ^ int.from_bytes(data[start : start + width])
+                    if array("i", self.latest)[0] & 1:
+                        self.outsider = ground.visible(models.true_among(atoms.values()))
+                    yield
+                if weigh:  # only now, since most listings are not resumed
                     for key, start in zip(keys, starts, strict=True):
+                        task.pace()
                         cost = weigh(data[start + key_width : start + width])
                         self._best[key] = min(self._best.get(key, cost), cost)
                 if models.is_exhausted:
                     self.is_complete = True
                     return
-                self.latest = keys[-1]
-                self._listed += len(keys)
-                first = int.from_bytes(data[:width])
-                for start in starts[:: len(keys) // 64 + 1]:
-                    self._varied |= first ^ int.from_bytes(data[start : start + width])
-                if array("i", self.latest)[0] & 1:
-                    self.outsider = ground.visible(models.true_among(atoms.values()))
-                yield
 
     def _outside_conditions(self) -> Iterator[tuple[int, ...]]:
         ground, reference = self.ground, self._reference
@@ -114,7 +116,7 @@ class Listing:
         )
 
     def cost(self, key: bytes) -> Cost:
-        """The lowest that was seen."""
+        """The lowest, once the listing is complete."""
         totals = zip(self.ground.objective, self._best.get(key, ()), strict=True)
         return {priority: total for priority, total in totals if total}
 
