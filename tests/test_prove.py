@@ -84,6 +84,10 @@ def test_proved(left, right):
             "{ q(X) : d(X) } :- #count{ Y : r(Y) } > 0.",
             {},
         ),
+        ("#sum{ X : a; 1 : b } :- p(X).", "{ a } :- p(X), X+0 = X. { b } :- p(X).", {}),
+        ("q(X) :- p(X).", "q(X) :- p(X). q(X); X != 0 :- q(Y).", {}),
+        ("q(X) :- p(X), mode = 1.", "q(X) :- p(X), mode = 2.", {}),
+        ("p(1..k). k. #show k/0.", "p(1..k). k. #show. #show k : k.", {}),
         ("{ a } :- p(X). #edge (X,X) : a, p(X).", "{ a } :- p(X).", {}),
     ],
 )
@@ -91,6 +95,12 @@ def test_refuted(left, right, options):
     result = newground.prove(left, right, **options)
     assert result.verdict == "different", result.message
     assert answer_sets(left + result.counterexample) != answer_sets(right + result.counterexample)
+
+
+def test_a_choice_that_loses_an_element_may_confuse_local_variables():
+    pair = [f"{{ q(X) : d(X); t(1/0) }} :- #count{{ {v} : r({v}) }} > 0." for v in "XY"]
+    assert answer_sets(pair[0] + "d(1). r(2).") != answer_sets(pair[1] + "d(1). r(2).")
+    assert not newground.prove(*pair, max_size=2)
 
 
 def test_a_proof_holds_whatever_a_very_long_table_says():

@@ -18,7 +18,17 @@ from newground.syntax.rules import (
     Signature,
     global_variables,
 )
-from newground.syntax.terms import ANONYMOUS, ONE, Kind, Term, contains, integer, unpool, variables
+from newground.syntax.terms import (
+    ANONYMOUS,
+    ONE,
+    Kind,
+    Term,
+    contains,
+    integer,
+    subterms,
+    unpool,
+    variables,
+)
 
 _MINUS = "(-{})"
 
@@ -68,7 +78,7 @@ class Flow:
 
     def __init__(self, rules: Iterable[Rule]) -> None:
         self._places: dict[Hashable, Sort] = defaultdict(Sort)
-        self._ordered: set[str] = set()
+        self._tested: set[str] = set()
         self.comparisons: list[tuple[Term, Term, Sort]] = []
         """Those over one variable, with its sort."""
         self._outer: set[str] = set()
@@ -91,8 +101,8 @@ class Flow:
         return _with_inner(s for s in self.sorts if s.is_operand or s.is_computed or s.is_ordered)
 
     def doubtful_names(self) -> set[str]:
-        """Those that may be meant as integers: an order reads them, or arithmetic may."""
-        found = set(self._ordered)
+        """Those that may be meant as integers: a comparison tests them, or arithmetic may."""
+        found = set(self._tested)
         for sort in self.sorts:
             names = {term.name for term in sort.ground if term.is_name}
             found.update(names if len(names) == 1 and sort.is_operand else ())
@@ -138,13 +148,15 @@ class Flow:
         sort = self._term(left).merge(self._term(right))
         if relation not in ("=", "!="):
             self._order(sort, left, right)
+        if not variables((left, right)):  # `mode = 1` is there for `-c mode=1`
+            self._tested.update(term.name for term in subterms((left, right)) if term.is_name)
         if len(names := variables((left, right))) == 1:
             self.comparisons.append((left, right, self._variable(names[0])))
 
     def _order(self, sort: Sort, *terms: Term) -> None:
         sort.root.is_ordered = True
         unsigned = (term.arguments[0] if term.name == _MINUS else term for term in terms)
-        self._ordered.update(term.name for term in unsigned if term.is_name)
+        self._tested.update(term.name for term in unsigned if term.is_name)
 
     def _aggregate(self, aggregate: Aggregate) -> None:
         is_extreme = aggregate.function in ("#min", "#max")

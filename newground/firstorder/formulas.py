@@ -9,7 +9,8 @@ from itertools import count, pairwise
 
 from newground.firstorder.binding import Conjunction, flattened, solve, triggers
 from newground.firstorder.claims import Unsupported
-from newground.firstorder.normal import NOT_NOT, comparisons_in, head_atom, pattern
+from newground.firstorder.normal import NOT_NOT, head_atom, pattern
+from newground.firstorder.oddities import oddity
 from newground.firstorder.tuples import tuple_sets
 from newground.firstorder.vocabulary import (
     Bindings,
@@ -32,7 +33,6 @@ from newground.syntax.rules import (
     Literal,
     Rule,
     Signature,
-    captures,
     compare,
     predicates_in,
 )
@@ -77,7 +77,7 @@ class Translator:
 
     def rule(self, rule: Rule, joined: bool = False) -> str:
         """That the rule holds. If `joined`, it is applied only where all its atoms are known."""
-        _require_logical_bounds(rule)
+        _require_logical(rule)
         if rule.head is None:
             return self._for_all(rule.body, {}, lambda _: "false", joined)
         if isinstance(rule.head, Disjunction):
@@ -117,7 +117,7 @@ class Translator:
 
     def _supports(self, rule: Rule, head: Term) -> Iterator[list[BodyLiteral]]:
         """The ways in which the rule derives `head`, whose arguments are variables."""
-        _require_logical_bounds(rule)
+        _require_logical(rule)
         if not isinstance(rule.head, Disjunction):
             derived, body = self._derivation(rule)
             yield [*_equations(head, derived.atom), *body]
@@ -136,8 +136,6 @@ class Translator:
 
     def _derivation(self, rule: Rule) -> tuple[Literal, list[BodyLiteral]]:
         """A plain head and its body. A choice is a rule that needs its head there."""
-        if captures(rule):
-            raise Unsupported("a local variable in both a choice and its body; rename one of them")
         if (head := head_atom(rule)) is None:
             raise Unsupported("this kind of head")
         plain, *equations = flattened([head], self._name).literals
@@ -313,13 +311,9 @@ class Translator:
         return symbol
 
 
-def _require_logical_bounds(rule: Rule) -> None:
-    """gringo takes X for an integer in `q(X), -X > 1, X > -5`, although a name would do."""
-    comparisons = list(comparisons_in(rule))
-    negated = (t for each in comparisons for t in each.terms if t.name == "(-{})" and variables(t))
-    orders = [op for each in comparisons for op in each.relations if op not in ("=", "!=")]
-    if len(orders) > 1 and any(negated):
-        raise Unsupported("a comparison of a negated variable between two bounds")
+def _require_logical(rule: Rule) -> None:
+    if construct := oddity(rule):
+        raise Unsupported(construct)
 
 
 def _tuples_to_list(count: Aggregate) -> int | None:

@@ -9,6 +9,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from itertools import product
 from typing import Any
 
+from newground.firstorder.oddities import oddity
 from newground.syntax.dependencies import Dependencies
 from newground.syntax.rules import (
     NOT,
@@ -24,7 +25,6 @@ from newground.syntax.rules import (
     Rule,
     Signature,
     atom,
-    captures,
     choice,
     compare,
     derived_predicates,
@@ -84,7 +84,7 @@ def _with_simple_head(rule: Rule, costs: bool) -> Iterator[Rule]:
             yield rule.derive(None, (*rule.body, complement))
         case Comparison() as comparison if is_plain(comparison):
             yield rule.derive(None, (*rule.body, negate(comparison)))
-        case Aggregate() as head if _has_plain_tuples(head) and not captures(rule):
+        case Aggregate() as head if _has_plain_tuples(head) and not oddity(rule):
             yield from _choices(rule, head)
         case Directive(_, (weight, priority, *rest)) as head if head.is_weak_constraint:
             if costs:
@@ -193,13 +193,6 @@ def consistency(predicates: Collection[Signature]) -> list[Rule]:
 
 def predicates_of(rules: Iterable[Rule]) -> set[Signature]:
     return predicates_in(node for rule in rules for node in (rule.head, *rule.body))
-
-
-def comparisons_in(node: tuple[Any, ...]) -> Iterator[Comparison]:
-    if isinstance(node, Comparison):
-        yield node
-    elif not isinstance(node, Term):
-        yield from (x for child in node if isinstance(child, tuple) for x in comparisons_in(child))
 
 
 def definitions(rules: Iterable[Rule]) -> dict[Signature, list[Rule]]:

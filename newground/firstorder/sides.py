@@ -17,6 +17,7 @@ from newground.firstorder.normal import (
 )
 from newground.syntax.dependencies import Dependencies
 from newground.syntax.rules import (
+    Directive,
     External,
     Literal,
     Rule,
@@ -52,7 +53,7 @@ class Sides(NamedTuple):
 
 def prepared(claim: Claim) -> Sides:
     sides = claim.sides
-    obstacles = [each for rules in sides for each in _obstacles(rules)]
+    obstacles = [each for rules in sides for each in _obstacles(rules, claim)]
     defined = set() if claim.strong else defined_predicates([*sides[LEFT], *sides[RIGHT]])
     holders = {p: Signature(_GIVEN + p.name, p.arity) if p in defined else p for p in claim.inputs}
     given = [
@@ -71,7 +72,7 @@ def prepared(claim: Claim) -> Sides:
     return Sides((normal[LEFT], normal[RIGHT]), holders, free, fixed, obstacles)
 
 
-def _obstacles(rules: Sequence[Rule]) -> Iterator[Unproved]:
+def _obstacles(rules: Sequence[Rule], claim: Claim) -> Iterator[Unproved]:
     """The rules that may mean something else on the other side, even if it has them too."""
     dependencies = Dependencies(rules)
     for rule in rules:
@@ -82,6 +83,16 @@ def _obstacles(rules: Sequence[Rule]) -> Iterator[Unproved]:
         elif dependencies.has_recursive_head_condition(rule):
             reason = "cannot model a recursive condition in a disjunction"
             yield Unproved(rule.place, reason)
+        elif _shows_namesake(rule, claim.integers | claim.integers_or_names):
+            yield Unproved(rule.place, "cannot model a shown atom that has the name of a constant")
+
+
+def _shows_namesake(rule: Rule, constants: frozenset[str]) -> bool:
+    """`#show n/0.` comes as `#show n : n.`, but only the latter would show the value of n."""
+    match rule:
+        case Rule(Directive(_, (term,)) as head, (Literal(atom),)) if head.is_show:
+            return term.name == atom.name and term.name in constants and not atom.arguments
+    return False
 
 
 class _Externals:
