@@ -1,5 +1,7 @@
 """The expected verdicts follow from the rules by hand; each difference is confirmed by clingo."""
 
+import sys
+
 import pytest
 from proof_soundness import answer_sets, campaign
 
@@ -158,6 +160,14 @@ def test_what_has_no_formula_is_named(left, right, reason):
     result = newground.prove(left, right, max_size=2, timeout=5)
     assert result.verdict == "undecided"
     assert reason in result.message
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems may ignore the limit")
+def test_too_little_memory_for_z3_is_named(cli, write):
+    sides = write("l.lp", "q(X) :- p(X), X > 1."), write("r.lp", "q(X) :- p(X), 1 < X.")
+    run = cli("prove", *sides, "--memory", "20")
+    assert run.returncode == 3
+    assert "l.lp:1: not proved within the memory limit" in run.stdout
 
 
 def test_equal_calls_may_reach_different_scripts():

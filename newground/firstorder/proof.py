@@ -38,6 +38,7 @@ EFFORTS = (
 )
 _INDUCTIVE_EFFORT = Effort(radius=3, depth=12, steps=30_000, listed=0)
 _MOST_HINTS = 8
+_OUT_OF_MEMORY = "not proved within the memory limit; raise it with --memory"
 
 
 class _Task:
@@ -157,6 +158,8 @@ class Proof:
                 needed = self._discharge(task, obligation, effort)
             except Unsupported as construct:
                 task.reasons[obligation], needed = f"cannot model {construct}", None
+            except MemoryError:
+                task.reasons[obligation], needed = _OUT_OF_MEMORY, None
             if needed is not None:
                 task.open.remove(obligation)
                 task.needed.update(needed)

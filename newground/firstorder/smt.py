@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 import z3
@@ -12,6 +13,7 @@ from newground.syntax.rules import Signature
 from newground.syntax.terms import Term, constant, function
 
 _MOST_HINTED_FACTS = 40
+_START_UP_BYTES = 32 << 20
 _EAGER_ROUNDS = 4.0
 """Deeper instances wait until all else is consistent."""
 _GOAL_DIRECTED = {"mbqi": False, "case_split": 3, "phase_selection": 0, "arith.solver": 2}
@@ -37,10 +39,15 @@ class Prover:
     def __init__(self, vocabulary: Vocabulary) -> None:
         z3.set_param("warning", False)
         self._vocabulary = vocabulary
-        self._context = z3.Context()
         self._last: z3.Solver | None = None
         self.deadline = float("inf")
         """On the monotonic clock."""
+
+    @cached_property
+    def _context(self) -> z3.Context:
+        """z3 crashes if this or its timer's thread does not fit, so the room is tried first."""
+        bytes(_START_UP_BYTES)
+        return z3.Context()
 
     def refute(
         self, formulas: Iterable[str], optional: Sequence[str], effort: Effort
@@ -62,11 +69,16 @@ class Prover:
                 "timeout": int(min(seconds, 3600) * 1000) + 1,
             }
         )
-        solver.from_string(self._vocabulary.script([*formulas, *switched]))
         try:
+            solver.from_string(self._vocabulary.script([*formulas, *switched]))
             answer = solver.check(*(z3.Bool(each.strip("|"), self._context) for each in switches))
-        except z3.Z3Exception:  # as when it runs out of memory
-            answer, self._last = z3.unknown, None
+        except z3.Z3Exception as error:
+            self._last = None
+            if "memory" in str(error):
+                raise MemoryError from None
+            if "(error " in str(error):  # a script that does not parse is our fault
+                raise
+            return None
         if answer != z3.unsat:
             return None
         return sorted(int(each.decl().name().split()[1]) for each in solver.unsat_core())
