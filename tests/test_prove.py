@@ -3,9 +3,12 @@
 import sys
 
 import pytest
-from proof_soundness import answer_sets, campaign
+from proof_soundness import answer_sets, campaign, rules
 
 import newground
+from newground.firstorder.claims import LEFT, Claim
+from newground.firstorder.proof import EFFORTS, Proof
+from newground.syntax.rules import Signature
 
 CHOICE = "{ in(X) } :- n(X).\n"
 COVER = CHOICE + ":- e(X,Y), n(X), n(Y), not in(X), not in(Y).\n"
@@ -134,6 +137,40 @@ def test_relations_and_costs():
     # Each answer set of the right is one of the left, but not its cheapest.
     cheap = "{ h } :- n(X). :~ h. [-1] #show."
     assert newground.prove(cheap, cheap + ":- h.", relation="subset").verdict == "different"
+
+
+def test_a_subset_is_proved_if_what_is_shown_decides_the_cost():
+    left = CHOICE + "c(X) :- n(X), not in(X). :~ c(X). [1,X] #show in/1."
+    assert newground.prove(left, left + ":- in(X), e(X,X).", relation="subset").verdict == "holds"
+    # The term makes the atom look true, whatever it costs.
+    left = "{ a } :- n(X). :~ a. [-1] #show a/0. #show a : n(X)."
+    assert newground.prove(left, left + ":- a.", relation="subset").verdict == "different"
+    left = "#external x. [free] :~ x, n(X). [-1] #show."
+    result = newground.prove(left, left + ":- x.", relation="subset", externals="declared")
+    assert result.verdict == "different"
+
+
+@pytest.mark.parametrize(
+    ("common", "added", "expected"),
+    [
+        (CHOICE, ":- in(X).", True),
+        (CHOICE, ":- in(X), in(Y), X < Y.", True),
+        (CHOICE, ":- in(X), n(Y), Y < X, not in(Y).", True),
+        (CHOICE + "{ b }. :~ b. [1]", ":- in(X).", True),
+        (CHOICE + ":- not in(_).", ":- in(X).", False),
+        (CHOICE + ":~ in(X). [-1,X]", ":- in(X).", False),
+        (CHOICE + "#edge (X,X) : n(X), not in(X).", ":- in(X).", False),
+        (CHOICE, ":- n(1).", False),
+    ],
+)
+def test_a_refinement_needs_only_some_answer_set_of_each_cost(common, added, expected):
+    claim = Claim(
+        (rules(common), rules(common + added)),
+        inputs=frozenset([Signature("n", 1)]),
+        compared=frozenset([Signature("in", 1), Signature("b", 0)]),
+        only_costs=(LEFT,),
+    )
+    assert Proof(claim).attempt(EFFORTS[:2]).is_proof == expected
 
 
 def test_induction_is_undecided_with_its_rules():

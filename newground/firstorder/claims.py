@@ -40,7 +40,9 @@ class Claim(NamedTuple):
     strong: bool = False
     """Whatever rules are added to both sides. All predicates are then compared."""
     sources: tuple[int, ...] = (LEFT, RIGHT)
-    """The sides whose answer sets the other must have. With costs, that is always both."""
+    """The sides whose answer sets the other must have, at the same best cost."""
+    only_costs: tuple[int, ...] = ()
+    """Those among them for which any answer set of the same cost will do."""
 
 
 class Unproved(NamedTuple):

@@ -85,6 +85,11 @@ def _undetermined(rules: Sequence[Rule], helpers: set[Signature]) -> set[Signatu
     return found
 
 
+def is_determined(signature: Signature, rules: Sequence[Rule], known: frozenset[Signature]) -> bool:
+    """Whether answer sets that agree on the `known` predicates agree on this one."""
+    return not _undetermined(rules, Dependencies(rules).below([signature], known) - known)
+
+
 def _is_positive(literal: object) -> bool:
     return isinstance(literal, Literal) and not literal.sign
 

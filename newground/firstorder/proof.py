@@ -14,16 +14,16 @@ from newground.firstorder.claims import (
     Unproved,
     Unsupported,
 )
-from newground.firstorder.cuts import Cut, cut, suspects, with_matching_names
+from newground.firstorder.cuts import Cut, cut, is_determined, suspects, with_matching_names
 from newground.firstorder.formulas import Translator
 from newground.firstorder.invariants import Induction, candidates
-from newground.firstorder.normal import COST, definitions, predicates_of
+from newground.firstorder.normal import COST, SHOWN, definitions, pattern, predicates_of
 from newground.firstorder.objectives import retupling
 from newground.firstorder.obligations import Entailment, Formulas, Inclusion, Obligation, Theory
 from newground.firstorder.sides import prepared
 from newground.firstorder.smt import Effort, Prover
 from newground.firstorder.vocabulary import Vocabulary
-from newground.syntax.rules import Literal, Rule, Signature, predicates_in
+from newground.syntax.rules import Literal, Rule, Signature, choice, predicates_in
 from newground.syntax.terms import is_plain
 
 _EVERYWHERE = 100
@@ -63,8 +63,7 @@ class Proof:
         self._rules = list(sides.rules)
         if not claim.strong:
             self._rules[RIGHT] = with_matching_names(*sides.rules, sides.fixed)
-        has_costs = any(COST in definitions(rules) for rules in self._rules)
-        self._sources = (LEFT, RIGHT) if has_costs else claim.sources
+        self._sources = self._directions()
         self._tasks: dict[tuple[int, frozenset[Signature]], tuple[_Task, Cut | None]] = {}
         self._proved: dict[int, set[Assumption]] = {}
         self._needed_for_costs: set[Assumption] | None = None
@@ -72,6 +71,25 @@ class Proof:
         """The invariants of each side, with the optional assumptions that they rest on."""
         self._hints: dict[Hint, None] = {}
         self._wants_hints = False
+
+    def _directions(self) -> dict[int, frozenset[Signature]]:
+        """The sides whose answer sets are carried over, with the predicates that they keep."""
+        claim, sides = self._claim, self._sides
+        whole = [source for source in claim.sources if source not in claim.only_costs]
+        if len(whole) == 1 and self._may_be_cheaper(1 - whole[0]):
+            return dict.fromkeys((LEFT, RIGHT), sides.fixed)
+        return {s: sides.fixed if s in whole else sides.shared for s in claim.sources}
+
+    def _may_be_cheaper(self, side: int) -> bool:
+        """Whether two answer sets of the side may look the same and differ in cost."""
+        rules, sides = self._rules[side], self._sides
+        defined = definitions(rules)
+        # A shown term may stand in for an atom, and a free external may be a hidden guess.
+        seen = frozenset() if SHOWN in defined else self._claim.compared
+        given = sides.free if self._claim.externals_are_inputs else sides.holders.values()
+        return COST in defined and not is_determined(
+            COST, [*rules, *map(_guess, sides.free)], seen.union(given)
+        )
 
     def attempt(
         self,
@@ -131,7 +149,7 @@ class Proof:
             if self._claim.strong:
                 self._tasks[source, separate] = _Task(Entailment(*sides), source), None
             else:
-                chosen = cut(*sides, self._sides.fixed, separate)
+                chosen = cut(*sides, self._sources[source], separate)
                 logic = Inclusion(chosen, self._sides.free, self._assumed)
                 self._tasks[source, separate] = _Task(logic, source), chosen
         return self._tasks[source, separate]
@@ -145,7 +163,7 @@ class Proof:
             if (failed := self._first_failure(task, effort, go_on=is_first)) is None:
                 self._proved[source] = task.needed
                 return
-            more = suspects(failed.rule, chosen, self._sides.fixed) if chosen else set()
+            more = suspects(failed.rule, chosen, self._sources[source]) if chosen else set()
             if more <= separate or time.monotonic() > self._prover.deadline:
                 return
             separate |= more
@@ -204,6 +222,10 @@ class Proof:
             if each in needed and len(needed) > 1 and each not in task.needed:
                 needed = refute([other for other in needed if other != each]) or needed
         return [each for used in needed for each in lemmas.get(used, [used])]
+
+
+def _guess(signature: Signature) -> Rule:
+    return Rule(choice(pattern(signature)))
 
 
 def _invents_values(constraint: Rule) -> bool:

@@ -37,8 +37,10 @@ class Sides(NamedTuple):
     """For each input, the predicate that has just the instance's facts."""
     free: frozenset[Signature]
     """The predicates that the instance and the assignment of externals decide."""
+    shared: frozenset[Signature]
+    """Those that must be equal on both sides, even if only costs are compared."""
     fixed: frozenset[Signature]
-    """Those that must be equal on both sides."""
+    """With what is compared."""
     obstacles: list[Unproved]
 
     def about_instance(self, rule: Rule) -> list[Rule]:
@@ -68,8 +70,9 @@ def prepared(claim: Claim) -> Sides:
         mentioned = predicates_of(rules) | claim.inputs
         normal.append(rules + consistency(mentioned))
     free = frozenset([*holders.values(), *externals.assigned])
-    fixed = free | claim.compared | externals.predicates | {COST, SHOWN, EDGE}
-    return Sides((normal[LEFT], normal[RIGHT]), holders, free, fixed, obstacles)
+    shared = free | externals.predicates | {COST, EDGE}
+    fixed = shared | claim.compared | {SHOWN}
+    return Sides((normal[LEFT], normal[RIGHT]), holders, free, shared, fixed, obstacles)
 
 
 def _obstacles(rules: Sequence[Rule], claim: Claim) -> Iterator[Unproved]:
