@@ -143,6 +143,18 @@ def test_verdict(left, right, options, verdict, engine):
     assert result.verdict == verdict, result.message
 
 
+@pytest.mark.parametrize(("instant", "verdict"), [(2, "equivalent"), (3, "different")])
+def test_many_constraints_that_only_the_theory_makes_redundant(instant, verdict):
+    """Tasks can precede each other in a circle only if all three take no time."""
+    shop = f"""task(1..{instant},0). task({instant + 1}..12,2).
+        {{ first(T,U) }} :- task(T,_), task(U,_), T < U.
+        before(T,U) :- first(T,U).
+        before(U,T) :- task(T,_), task(U,_), T < U, not first(T,U).
+        &diff{{ s(T) - s(U) }} <= -D :- before(T,U), task(T,D).
+        #show first/2."""
+    assert check(shop, f"{shop} :- before(T,U), before(U,V), before(V,T).").verdict == verdict
+
+
 def test_witness_has_the_values_and_the_constraint_that_they_break(cli, write, tmp_path):
     write("l.lp", ORDER.replace(". ", ".\n"))
     write("r.lp", ORDER.replace("-3", "-2"))

@@ -166,6 +166,18 @@ class TheorySolver(Solver):
             for guard, options in clauses:
                 backend.add_rule([], [*guard, *(-self._literal(backend, x) for x in options)])
 
+    def require_any(self, conjunctions: Iterable[Sequence[int]]) -> None:
+        """With the domain heuristic, the search tries each of them before anything else."""
+        with self._control.backend() as backend:
+            switches = []
+            for literals in conjunctions:
+                switches.append(switch := backend.add_atom())
+                backend.add_rule([switch], [], True)
+                backend.add_heuristic(switch, clingo.HeuristicType.True_, 1, 1, [])
+                for literal in literals:
+                    backend.add_rule([], [switch, -literal])
+            backend.add_rule([], [-switch for switch in switches])
+
     def literals(self, conditions: Iterable[int | Linear]) -> list[int]:
         """A constraint gets a free atom that implies it."""
         with self._control.backend() as backend:

@@ -11,17 +11,14 @@ from functools import cached_property
 from itertools import pairwise
 from math import inf
 
-from newground.checking.theories.sides import TheoryGround
+from newground.checking.theories.forbidden import forbidden
+from newground.checking.theories.sides import Condition, Region, TheoryGround
 from newground.equivalence.ground import Ground, Visible
 from newground.solver.solving import Solver
 from newground.solver.theories import needed
+from newground.syntax import aspif
 from newground.syntax.aspif import GroundRule
 from newground.syntax.linear import Clause, Linear, eliminated
-
-Condition = Linear | tuple[bytes, bool]
-"""A constraint that holds, or a visible symbol with its truth value."""
-Region = Sequence[Condition]
-"""The solutions that meet all of these."""
 
 _CONSTRAINT = b"#constraint "
 _MAX_REGIONS = 256
@@ -68,6 +65,12 @@ class Abstraction:
         tightest = dict(sorted(other, reverse=True))
         return [[x.negated] for x in sorted(own - other) if x.bound < tightest.get(x.terms, inf)]
 
+    def forbidden_only_by(self, index: int) -> list[Region]:
+        """What the integrity constraints of one side rule out, and those of the other do not."""
+        own, other = (self.sides[each].forbidden() for each in (index, 1 - index))
+        known = set(map(frozenset, other))
+        return [region for region in own if frozenset(region) not in known]
+
 
 class _Side:
     def __init__(
@@ -105,6 +108,15 @@ class _Side:
     def leave_out(self, regions: Sequence[Region]) -> None:
         rules = [GroundRule(False, (), tuple(map(self.literal, each))) for each in regions]
         self.ground = self.ground.extended(rules, self.ground.size)
+
+    def forbidden(self) -> list[Region]:
+        conditions: dict[int, Condition] = {}
+        for constraint, atom in self._atoms.items():
+            conditions |= {atom: constraint, -atom: constraint.negated}
+        for symbol, atom in self._original.atoms.items():
+            conditions |= {atom: (symbol, True), -atom: (symbol, False)}
+        found = forbidden(aspif.rules(self.ground.statements), conditions)
+        return [[conditions[literal] for literal in literals] for literals in found]
 
     def sample(self) -> Visible | None:
         """An answer set of what is left, if one is easy to find."""

@@ -11,9 +11,9 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import product
 
-from newground.checking.theories.abstraction import Abstraction, Region, without_helpers
+from newground.checking.theories.abstraction import Abstraction, without_helpers
 from newground.checking.theories.inclusion import Inclusion
-from newground.checking.theories.sides import Finder, Solution, TheoryGround
+from newground.checking.theories.sides import Finder, Region, Solution, TheoryGround
 from newground.equivalence import Budget, Proved, Refuted, Unknown, compare
 from newground.equivalence.engines import OUT_OF_TIME
 from newground.equivalence.ground import Cost, is_cheaper
@@ -163,6 +163,7 @@ class _Search:
         if len(self._claims) == 1:
             self._relation = "subset" if self._inner else "superset"
         self._cost_gap = plus(pair[0].constraints.objective, pair[1].constraints.objective, -1)
+        self._swept: set[int] = set()
 
     @cached_property
     def _abstraction(self) -> Abstraction:
@@ -238,6 +239,14 @@ class _Search:
             or self._settle_void(self._abstraction.never_in(1), 1)
         )
 
+    def _sweep(self, index: int) -> None:
+        """If the theory makes one of a side's constraints redundant, it may do so for all."""
+        if index not in self._swept:
+            self._swept.add(index)
+            regions = self._abstraction.forbidden_only_by(index)
+            if regions and all(self._grounds[i].is_void_in(regions) for i in (1 - index, index)):
+                self._abstraction.leave_out(regions)
+
     def _settle(self, difference: Refuted) -> Solution | None:
         abstraction, lacking = self._abstraction, 1 - difference.owner
         region = abstraction.region_of(difference.visible)
@@ -246,6 +255,7 @@ class _Search:
             while reasons:
                 if breach := self._settle_void(reasons, lacking):
                     return breach
+                self._sweep(lacking)
                 visible = abstraction.sides[difference.owner].sample()
                 region = abstraction.region_of(visible or frozenset())
                 reasons = (

@@ -6,10 +6,8 @@ A solution that the other side has is ruled out together with all values that wo
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
-from itertools import chain, islice
 
-from newground.checking.theories.abstraction import Condition, Region
-from newground.checking.theories.sides import Finder, Solution, TheoryGround
+from newground.checking.theories.sides import Condition, Finder, Region, Solution, TheoryGround
 from newground.equivalence.ground import is_cheaper
 from newground.solver.solving import GaveUp
 from newground.solver.theories import TheorySolver, needed
@@ -112,19 +110,13 @@ class Inclusion:
         options = {option for clause in self._target_clauses for option in clause.options}
         return [each if each.holds(values) else each.negated for each in sorted(options)]
 
-    def _for_solver(self, region: Region) -> list[int | Linear]:
-        source = self._source
-        return [x if isinstance(x, Linear) else source.literal(*x) for x in region]
-
     def breach_in(self, regions: Sequence[Region], is_void: bool = False) -> Solution | None:
         """`is_void` says that the target has no solution there."""
         is_excused = is_void and self._only_costs and self._target_hides_nothing
         if self.is_done or is_excused or not regions:
             return None
-        wanted = [self._for_solver(region) for region in self._possible(regions)]
-        literals = iter(self._finder.solver.literals(chain(*wanted)) if wanted else ())
-        # One search for all of them would not be steered into any.
-        for assumptions in [list(islice(literals, len(region))) for region in wanted]:
+        wanted = list(self._possible(regions))
+        for assumptions in self._source.literals_in(self._finder.solver, wanted) if wanted else ():
             while (found := self.step(assumptions)) is True:
                 pass
             if found:
@@ -146,7 +138,7 @@ class Inclusion:
         """For a region with no breach: some of its conditions, which leave none either."""
         if self.is_done:
             return []
-        literals = self._finder.solver.literals(self._for_solver(region))
+        [literals] = self._source.literals_in(self._finder.solver, [region])
         conditions = dict(zip(literals, region, strict=True))
         core = needed(self._finder.solver, list(conditions))
         return region if core is None else [conditions[literal] for literal in core]

@@ -4,6 +4,7 @@ from bisect import bisect_left
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, fields, replace
 from functools import cached_property
+from itertools import chain, islice
 from typing import NamedTuple
 
 from newground.equivalence.ground import Cost, Ground, Visible
@@ -23,6 +24,12 @@ from newground.syntax.theory_atoms import (
     read_constraints,
 )
 
+Condition = Linear | tuple[bytes, bool]
+"""A constraint that holds, or a visible symbol with its truth value."""
+Region = Sequence[Condition]
+"""The solutions that meet all of these."""
+
+_CONFLICTS_A_REGION = 4
 _OTHER_THEORY = "it means nothing without its propagator, so replace it with plain rules"
 _SMALL_VALUE, _FEW_CONFLICTS = 1000, 1000
 _NO_CONSTRAINTS = Constraints("dl")
@@ -77,6 +84,19 @@ class TheoryGround(Ground):
         # clasp drops a theory atom that has a rule and is false, and with it the negation.
         rules = self.own_rules if self.constraints.statements else self.statements
         return TheorySolver(rules + extra, self.never, self.constraints, task, options)
+
+    def literals_in(self, solver: TheorySolver, regions: Sequence[Region]) -> list[list[int]]:
+        """Those of each region, in one of this side's solvers."""
+        wanted = (x if isinstance(x, Linear) else self.literal(*x) for x in chain(*regions))
+        literals = iter(solver.literals(wanted))
+        return [list(islice(literals, len(region))) for region in regions]
+
+    def is_void_in(self, regions: Sequence[Region]) -> bool:
+        """Whether one short search shows that none of them has a solution."""
+        solver = self.solver(options=["--heuristic=Domain"])
+        solver.require_any(self.literals_in(solver, regions))
+        conflicts = _FEW_CONFLICTS + _CONFLICTS_A_REGION * len(regions)
+        return solver.search((), (), conflicts) == (None, True)
 
     def in_theory(self, theory: Theory) -> "TheoryGround":
         """For the solver that the other side needs."""
