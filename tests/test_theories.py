@@ -210,6 +210,8 @@ def test_a_pass_says_if_no_solution_was_seen():
         ("&diff{ x-y : p } <= 1.", {}, "no condition"),
         ("&diff{ x-y } <= 7/2.", {}, "quotient"),
         ('&diff{ x-y } <= "1.5".', {}, "as a number"),
+        ('&diff{ f(-"a") } <= 1.', {}, "a minus before"),
+        ("&sum{ f(-#inf) } <= 1.", {}, "a minus before"),
         ("&diff{ x-y }.", {}, "needs a relation"),
         ("&diff{ x-y } <= -2000000000. &diff{ y-z } <= -2000000000.", {}, "32 bits"),
         ("&sum{ 2000000000*x } > 0.", {}, "too large"),

@@ -315,6 +315,8 @@ class _Reader:
             case _Compound("-", (inner,)):
                 if isinstance(value := self._value(inner), int):
                     return -value
+                if not value.lstrip("-_'")[:1].islower():
+                    raise Unsupported(f"{self._solver} cannot put a minus before {value}")
                 return value[1:] if value.startswith("-") else f"-{value}"
             case _Compound(operator, (first, second)) if operator in _OPERATIONS:
                 left, right = self._number(first), self._number(second)
