@@ -129,6 +129,16 @@ def test_externals_take_every_value_unless_declared():
     assert newground.prove(pair[0], released).verdict == "different"
 
 
+def test_a_constraint_can_keep_a_derived_atom_external():
+    common = "#external x. [true] x :- b. { b } :- p(1). "
+    pair = common + ":- b.", common + ":- b, x. :- b, not x."
+    assert answer_sets(pair[0] + "p(1).") != answer_sets(pair[1] + "p(1).")
+    assert newground.prove(*pair).verdict == "different"
+    assert newground.prove(*pair, externals="declared").verdict == "different"
+    given = "#external x(1..3). x(X) :- p(X). q(X) :- x(X), "
+    assert newground.prove(given + "X > 1.", given + "1 < X.").verdict == "equivalent"
+
+
 def test_relations_and_costs():
     fewer = CHOICE + ":- in(X), in(Y), X < Y."
     assert newground.prove(CHOICE, fewer, relation="subset").verdict == "holds"

@@ -151,6 +151,9 @@ class _Externals:
 
     def _is_same(self, signature: Signature) -> bool:
         """Whether both sides ground it from the very same rules."""
+        if any(_may_stay_external(signature, side) for side in self._dependencies):
+            left, right = ([(rule.head, rule.body) for rule in rules] for rules in self._sides)
+            return left == right
         left, right = (
             [
                 (rule.head, rule.body)
@@ -160,3 +163,12 @@ class _Externals:
             for side in self._dependencies
         )
         return left == right
+
+
+def _may_stay_external(signature: Signature, side: Dependencies) -> bool:
+    """A derived atom does if clasp drops its rule, and any constraint can bring that about."""
+    return not all(
+        isinstance(rule.head, Literal) and predicates_in(rule.body).isdisjoint(side.guessed)
+        for rule in side.defining.get(signature, ())
+        if not isinstance(rule.head, External)
+    )
