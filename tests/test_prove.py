@@ -25,6 +25,7 @@ CLOSURE = "path(X,Y) :- e(X,Y).\npath(X,Z) :- {}.\n"
         ("q(X) :- p(f(X,_)).", "q(X) :- p(T), T = f(X,Y)."),
         ("q(1..N) :- p(N).", "q(X+1) :- p(N), X = 0..N-1."),
         ("q(X,(a;b)) :- p(X).", "q(X,a) :- p(X). q(X,b) :- p(X)."),
+        ("#const mode=fast. q(X) :- p(X), mode != slow.", "q(X) :- p(X)."),
         ("p(1..n).", "p(X) :- X = 0..n, X > 0."),
         ("#const k=2. q(X) :- p(X), X > k.", "q(X) :- p(X), X >= 3."),
         (CHOICE, "in(X) :- n(X), not out(X). out(X) :- n(X), not in(X)."),

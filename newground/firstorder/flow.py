@@ -25,7 +25,6 @@ from newground.syntax.terms import (
     Term,
     contains,
     integer,
-    subterms,
     unpool,
     variables,
 )
@@ -148,8 +147,9 @@ class Flow:
         sort = self._term(left).merge(self._term(right))
         if relation not in ("=", "!="):
             self._order(sort, left, right)
-        if not variables((left, right)):  # `mode = 1` is there for `-c mode=1`
-            self._tested.update(term.name for term in subterms((left, right)) if term.is_name)
+        for term, other in ((left, right), (right, left)):
+            if term.is_name and (integer(other) is not None or other.kind is Kind.INTERVAL):
+                self._tested.add(term.name)  # `mode = 1` is there for `-c mode=1`
         if len(names := variables((left, right))) == 1:
             self.comparisons.append((left, right, self._variable(names[0])))
 
