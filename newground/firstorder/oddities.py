@@ -11,7 +11,7 @@ from newground.syntax.rules import (
     captures,
     global_variables,
 )
-from newground.syntax.terms import Kind, Term, contains, integer, variables
+from newground.syntax.terms import Term, integer, variables
 
 
 def oddity(rule: Rule) -> str | None:
@@ -19,7 +19,7 @@ def oddity(rule: Rule) -> str | None:
     if _bounds_a_negation(rule):
         return "a comparison of a negated variable between two bounds"
     match rule.head:
-        case Aggregate(guards=()) as head if _may_capture(rule, head):
+        case Aggregate() if captures(rule):
             return "a local variable in both a choice and its body; rename one of them"
         case Aggregate(guards=()) as head if _may_ignore_weights(head):
             return "a #sum in a head with several elements and no bound; write a choice"
@@ -41,13 +41,6 @@ def _bounds_a_negation(rule: Rule) -> bool:
     negated = (t for each in comparisons for t in each.terms if t.name == "(-{})" and variables(t))
     orders = [op for each in comparisons for op in each.relations if op not in ("=", "!=")]
     return len(orders) > 1 and any(negated)
-
-
-def _may_capture(rule: Rule, head: Aggregate) -> bool:
-    """gringo first drops the elements with a term such as `1/0`, which may leave just one."""
-    kept = [each for each in head.elements if not contains(each, Kind.OPERATION, Kind.INTERVAL)]
-    alone = (head._replace(elements=(each,)) for each in kept or head.elements)
-    return len(kept) < 2 and any(captures(rule._replace(head=each)) for each in alone)
 
 
 def _may_ignore_weights(head: Aggregate) -> bool:

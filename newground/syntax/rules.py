@@ -3,7 +3,7 @@
 from collections.abc import Container, Iterable, Iterator
 from typing import NamedTuple
 
-from newground.syntax.terms import Kind, N, Term, as_term, function, variables
+from newground.syntax.terms import Kind, N, Term, as_term, contains, function, variables
 
 NOT = "not "
 FUNCTIONS = ("#count", "#sum", "#sum+", "#min", "#max")
@@ -279,9 +279,13 @@ def with_prefix(node: N, prefix: str, only: Container[Signature] | None = None) 
 
 
 def captures(rule: Rule) -> bool:
-    """gringo moves the condition of `{ p(X) : d(X) }` into the body, and a local X there is hit."""
+    """gringo moves the condition of `{ p(X) : d(X) }` into the body, and a local X there is hit.
+
+    It first drops the elements with a term such as `1/0`, which may leave just one.
+    """
     head = rule.head
-    if not isinstance(head, Aggregate) or head.guards or len(head.elements) != 1:
+    if not isinstance(head, Aggregate) or head.guards:
         return False
+    kept = [each for each in head.elements if not contains(each, Kind.OPERATION, Kind.INTERVAL)]
     local = set(variables(rule.body)).difference(global_variables(rule.body))
-    return not local.isdisjoint(variables(head))
+    return len(kept) < 2 and not local.isdisjoint(variables(tuple(kept or head.elements)))
