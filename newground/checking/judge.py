@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from newground.checking.externals import with_inputs_of
+from newground.checking.lifting import lifted
 from newground.checking.projection import (
     Projection,
     compares_as_shown,
@@ -56,7 +57,10 @@ class Judge:
         comparison: Comparison,
         context: object = None,
         horizons: range | None = None,
+        instance: Program | None = None,
     ) -> None:
+        """With the `instance` that both sides contain, a first-order proof is tried as well."""
+        self._instance = instance
         self.program = with_constants(left, comparison.constants)
         self.comparison = comparison
         self.context, self._horizons = context, horizons
@@ -94,7 +98,7 @@ class Judge:
         if verdict := self._proof_without_constraints(sides, grounds, projection):
             result = result_of(verdict, grounds, comparison, names)
         else:
-            verdict, result = self._decide(sides, grounds, names, on_stage)
+            verdict, result = self._decide(sides, grounds, projection, names, on_stage)
         result = replace(result, projection=projection.labels)
         result = result.with_warnings([*sides[0].warnings, *projection.warnings])
         return Judgement(result, verdict, sides, names, grounds, projection)
@@ -132,6 +136,7 @@ class Judge:
         self,
         sides: tuple[Side, Side],
         grounds: tuple[Ground, Ground],
+        projection: Projection,
         names: tuple[str, str],
         on_stage: Callable[[Stage], None],
     ) -> tuple[Proved | Refuted, Result]:
@@ -140,14 +145,16 @@ class Judge:
             from newground.checking.theories.judging import judged
 
             return judged(grounds, comparison, names, on_stage)
-        verdict = compare(
-            *grounds,
-            comparison.relation,
-            Budget(engine=comparison.engine),
-            optimal=comparison.costs == "optimal",
-            memory=self.memory,
-            on_progress=_reporter(sides, names, on_stage),
-        )
+        with lifted(sides, self._instance, grounds, projection, comparison) as rival:
+            verdict = compare(
+                *grounds,
+                comparison.relation,
+                Budget(engine=comparison.engine),
+                optimal=comparison.costs == "optimal",
+                memory=self.memory,
+                on_progress=_reporter(sides, names, on_stage),
+                rival=rival,
+            )
         if isinstance(verdict, Unknown):
             raise Undecided(verdict.reason)
         if self._horizons and self._horizons[1:]:  # answer sets of several horizons were counted

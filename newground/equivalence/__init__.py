@@ -1,7 +1,7 @@
 """Decide whether two ground programs have the same projected answer sets."""
 
 from newground.equivalence.budget import Budget
-from newground.equivalence.engines import Memory
+from newground.equivalence.engines import Memory, Rival
 from newground.equivalence.ground import Ground
 from newground.equivalence.relations import compare
 from newground.equivalence.verdicts import Progress, Proved, Refuted, Unknown, Unproved
@@ -13,6 +13,7 @@ __all__ = [
     "Progress",
     "Proved",
     "Refuted",
+    "Rival",
     "Unknown",
     "Unproved",
     "compare",

@@ -22,6 +22,8 @@ from newground.solver.solving import GaveUp, Stopped, Task
 from newground.syntax.aspif import RULE, split_facts
 
 OUT_OF_TIME = Unknown("the time for the comparison ran out")
+Rival = Callable[[Task], Proved | None]
+"""Another way to prove the pair equal, which runs in a thread beside the engines."""
 _DISJUNCTION = b"\n%d 0 2 " % RULE
 
 
@@ -47,6 +49,7 @@ def decide(
     budget: Budget,
     memory: Memory,
     on_progress: Callable[[Progress], None],
+    rival: Rival | None = None,
 ) -> Verdict:
     """Except on tiny programs, the engines run in threads, so that this one can hear Ctrl-C."""
     listing = memory.listing(left)
@@ -62,10 +65,13 @@ def decide(
     race = _Race(budget.seconds, follow)
     enumeration = partial(enumerate_both, listing, right, is_subset, budget)
 
-    def proof(task: Task) -> Verdict:
+    def cascade(task: Task) -> Verdict:
         from newground.equivalence.proof import prove
 
-        verdict = prove(left, right, is_subset, budget, memory.templates, race.report, task)
+        return prove(left, right, is_subset, budget, memory.templates, race.report, task)
+
+    def with_satisfiability(engine: _Engine, task: Task) -> Verdict | None:
+        verdict = engine(task)
         if not isinstance(verdict, Proved) or verdict.is_satisfiable:
             return verdict
         if sampler.has_answer_set or (listing.seen and not is_subset):
@@ -80,7 +86,10 @@ def decide(
                 return replace(verdict, is_satisfiable=True)
         return verdict
 
+    proof = partial(with_satisfiability, cascade)
     try:
+        if rival:
+            race.start(partial(with_satisfiability, rival))
         if budget.engine == "auto":
             return _auto(race, enumeration, proof, sampler, listing, right, budget)
         race.start(proof if budget.engine == "prove" else enumeration)
@@ -189,7 +198,8 @@ class _Race:
 
         def run() -> None:
             try:
-                self._events.put(engine(task))
+                if (verdict := engine(task)) is not None:
+                    self._events.put(verdict)
             except Stopped:
                 pass
             except BaseException as error:

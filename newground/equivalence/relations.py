@@ -7,7 +7,7 @@ from math import gcd
 from typing import NamedTuple
 
 from newground.equivalence.budget import Budget
-from newground.equivalence.engines import OUT_OF_TIME, Memory, decide
+from newground.equivalence.engines import OUT_OF_TIME, Memory, Rival, decide
 from newground.equivalence.ground import Cost, Ground, Visible, is_cheaper
 from newground.equivalence.verdicts import Progress, Proved, Refuted, Verdict, confirm
 from newground.options import Relation
@@ -27,6 +27,7 @@ def compare(
     optimal: bool = False,
     memory: Memory | None = None,
     on_progress: Callable[[Progress], None] = lambda _: None,
+    rival: Rival | None = None,
 ) -> Verdict:
     """Whether the relation holds between the projected answer sets, with their best costs.
 
@@ -52,7 +53,7 @@ def compare(
     if optimal and (left.objective or right.objective):
         verdict = comparer.optimal_sets(left, right, is_subset)
     else:
-        verdict = comparer.decide(left, right, is_subset)
+        verdict = decide(left, right, is_subset, budget, comparer.memory, on_progress, rival)
     if relation != "refinement" or not isinstance(verdict, Proved):
         return verdict
     if isinstance(kept := comparer.same_optimum(left, right), Proved):

@@ -199,7 +199,7 @@ def _check_pair(pair: Pair, run: _Run) -> Result:
     left, right = (with_constants(join(instance, side), constants) for side in pair[:2])
     for side in (left, right):
         require_values(side, run.comparison.horizon, has_horizons(left, right, run.comparison))
-    judge = Judge(left, run.comparison, run.session.context)
+    judge = Judge(left, run.comparison, run.session.context, instance=instance)
     judgement = run.judge(judge, right, (pair.left.name, pair.right.name))
     return run.explained(assessed(judgement, pair, run.comparison), judgement, pair)
 

@@ -94,8 +94,8 @@ class Task:
             for control in self._searching:
                 control.interrupt()
 
-    def rest(self) -> None:
-        if self._stopped.wait(self._TURN):
+    def rest(self, seconds: float = _TURN) -> None:
+        if self._stopped.wait(seconds):
             raise Stopped
 
     def start_turn(self) -> None:
