@@ -1,7 +1,7 @@
 """Say why one side lacks an answer set. This is best effort, and never changes a verdict."""
 
 import re
-from collections.abc import Iterable, Iterator, Set
+from collections.abc import Iterable, Iterator, Sequence, Set
 from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
@@ -30,8 +30,13 @@ _CONTRADICTION = b"\n1 0 0 0 0\n"
 _EDGE = re.compile(rb"\n%d [^\n]*" % aspif.EDGE)
 
 
-def explain(judgement: Judgement, comparison: Comparison) -> tuple[list[str], str | None]:
-    """The lines of the explanation, and the place of the rule at fault if one was found."""
+def explain(
+    judgement: Judgement, comparison: Comparison, whole: Sequence[Program] = ()
+) -> tuple[list[str], str | None]:
+    """The lines of the explanation, and the place of the rule at fault if one was found.
+
+    If the sides were cut down from `whole` programs, only a broken rule is known to hold of those.
+    """
     difference, names = judgement.verdict, judgement.names
     assert isinstance(difference, Refuted)
     owner, other = difference.owner, 1 - difference.owner
@@ -45,7 +50,7 @@ def explain(judgement: Judgement, comparison: Comparison) -> tuple[list[str], st
     lines, location = [f"only {names[owner]} has: {atoms}"], None
     with suppress(Exception):  # the verdict stands whatever happens here
         ground = (judgement.grounds if comparison.costs == "optimal" else grounds)[other]
-        is_small = len(grounds[other].statements) <= _NEAREST_BYTES
+        is_small = not whole and len(grounds[other].statements) <= _NEAREST_BYTES
         if is_small and any(side.theory for side in judgement.sides):
             from newground.checking.theories.judging import explained
 
@@ -58,10 +63,11 @@ def explain(judgement: Judgement, comparison: Comparison) -> tuple[list[str], st
                 lines,
                 None,
             )  # clingo grounds no further step, so rules would seem missing
-        programs = [side.in_one_part.without_theory_statements() for side in judgement.sides]
+        programs = [*whole] or [s.in_one_part.without_theory_statements() for s in judgement.sides]
         if len(ground.statements) <= _REASON_BYTES:
             reason = _reason(difference.visible, programs[other], ground)
-            lines += [f"{names[other]} {reason.text}"] if reason.text else []
+            if reason.text and (reason.violation or not whole):
+                lines.append(f"{names[other]} {reason.text}")
             location = reason.violation and reason.violation.location
             if blame := _blame(difference, programs, reason):
                 side, violation = blame

@@ -16,19 +16,22 @@ class Minimiser:
         domains: Domains,
         find: Callable[[Bound], Instance | None],
         is_counterexample: Callable[[Instance], bool],
+        is_irreducible: Callable[[Instance], bool],
         keep: Callable[[Instance], Instance],
     ) -> None:
         """Each smaller instance goes through `keep` at once, since time may run out."""
         self._domains, self._find = domains, find
         self._is_counterexample, self._keep = is_counterexample, keep
-        self._plainest: Instance | None = None
+        self._is_irreducible = is_irreducible
 
     def smallest(self, instance: Instance) -> Instance:
         """The fewest values, then the fewest facts, and then the values 1, 2, ... if they do."""
         instance = self._keep(self._with_least_constants(instance))
-        for next_bound in (self._fewer_values, self._fewer_facts, self._plain_values):
+        for next_bound in (self._fewer_values, self._fewer_facts):
             while (bound := next_bound(instance)) and (found := self._find(bound)) is not None:
                 instance = self.irreducible(self._keep(found))
+        if (bound := self._plain_values(instance)) and (found := self._find(bound)) is not None:
+            instance = self._keep(found)  # no part of it will do, or that had been found above
         return self._keep(self._with_least_integers(instance))
 
     def _with_least_constants(self, instance: Instance) -> Instance:
@@ -64,9 +67,8 @@ class Minimiser:
     def _plain_values(self, instance: Instance) -> Bound | None:
         values = set(map(str, values_of(instance)))
         is_plain = values == {str(number) for number in range(1, len(values) + 1)}
-        if is_plain or len(values) > self._domains.max_size or instance == self._plainest:
+        if is_plain or len(values) > self._domains.max_size:
             return None
-        self._plainest = instance  # derived facts can keep other values in it
         return Bound(
             self._domains.plain(len(values)), instance.setting, len(values), len(instance.facts)
         )
@@ -74,7 +76,7 @@ class Minimiser:
     def irreducible(self, instance: Instance) -> Instance:
         """Dropping some facts can make others needless, so this goes round until none goes."""
         before = None
-        while instance != before:
+        while instance != before and not self._is_irreducible(instance):
             before = instance
             for dropped in _groups(before):
                 rest = instance._replace(facts=tuple(f for f in instance.facts if f not in dropped))

@@ -14,6 +14,7 @@ from newground.errors import NewgroundError, Undecided
 from newground.execute.checks import Check, perform
 from newground.execute.jobs import Deadline, Session
 from newground.explore.search.domains import Domains
+from newground.explore.search.joint import Joint
 from newground.explore.search.minimising import Minimiser, values_of
 from newground.explore.search.problem import Finding, Instance, Problem
 from newground.explore.search.space import Bound, Space
@@ -22,8 +23,9 @@ from newground.firstorder.claims import Attempt, Unproved
 from newground.options import Comparison
 from newground.results import Result, Stage
 from newground.solver.parsing import parse
+from newground.solver.solving import GaveUp, Overflow
 from newground.syntax.dependencies import Dependencies
-from newground.syntax.program import Program, Script, join, show_only
+from newground.syntax.program import Opaque, Program, Script, Statement, join, printed, show_only
 from newground.syntax.rules import External, captures, predicates_in
 
 if TYPE_CHECKING:
@@ -35,10 +37,13 @@ _HINTING_SECONDS = 1.0
 _MINIMISING_SECONDS = 10.0
 _CHEAP_SECONDS = 0.035
 """While a size takes less, the next ones are skipped. Beyond it, a proof is worth its start-up."""
+_STRIDE = 1.25
 _GROUNDING_SHARE, _GROUNDING_SECONDS = 1 / 3, 20.0
 """After this, the grounding of a free choice is taken to be endless."""
 _LISTABLE_ATOMS = 8
 """With more input atoms than this, enumeration only takes time away from the ground proof."""
+_FEW_FACTS = 12
+"""A choice among more could take longer than to drop them one by one."""
 
 
 class FreeChoice(NamedTuple):
@@ -125,17 +130,20 @@ class Searcher:
             return self._minimised(self._finding.instance, ends)
         last, took = self._domains.max_size, 0.0
         while not (finding := self._finding).is_complete:
-            size = finding.covered.size + 1 if finding.covered else 0
+            size = 0
+            if finding.covered:
+                size = _next_size(finding.covered.size, last, 0 if finding.needs_facts else took)
             if finding.attempt is None and size and self._domains.may_lack_values:
                 finding = self.prove(QUICK, _HINTING_SECONDS)
-            elif finding.attempt is None and size and took > _CHEAP_SECONDS:
+            elif (
+                finding.attempt is None
+                and finding.covered
+                and _is_dear(finding.covered.size, size, took)
+            ):
                 finding = self.prove(_FIRST, _HINTING_SECONDS)
             if finding.is_proved and finding.has_instances:
                 return self._note(covered=self._domains.at(last), is_complete=True)
             self._domains.take(finding.attempt.hints if finding.attempt else ())
-            if size > 1 and took and not finding.needs_facts:  # a size includes those below it
-                growth = 2 if took < _CHEAP_SECONDS else 1.25 if took < 10 * _CHEAP_SECONDS else 1
-                size = min(int(size * growth) if size > 2 else 3, last)
             self._session.emit(Stage(f"size {size}"))
             start = time.process_time()
             if (result := self._without_facts()) is not None:
@@ -157,11 +165,25 @@ class Searcher:
         study = self._study
         if study.inputs or study.constants or study.contexts or self._assumed:
             return None
-        result = perform(Check.of(Pair(*study.sides), study.comparison), self._session)
+        if (result := self._of_large_programs()) is None:
+            result = perform(Check.of(Pair(*study.sides), study.comparison), self._session)
         if result.verdict in ("error", "undecided"):
             raise (Undecided if result.verdict == "undecided" else NewgroundError)(result.message)
         self._note(has_instances=True, has_answer_sets=result.satisfiable is not False)
         return result
+
+    def _of_large_programs(self) -> Result | None:
+        """The verdict, if it can be had without grounding all constraints."""
+        if self._study.comparison.costs == "optimal" or self._finding.needs_facts:
+            return None
+        with suppress(GaveUp, NewgroundError):
+            if (suspect := self._joint.large_suspect()) is None:
+                return Result(verdict="no difference", message="")
+            from newground.explore.search.narrowing import difference_within
+
+            if not (result := difference_within(self._study, *suspect)):
+                return result
+        return None
 
     def _bounds(self, size: int) -> Iterator[Bound]:
         settings = self._domains.settings(size)
@@ -173,7 +195,9 @@ class Searcher:
     def _minimised(self, instance: Instance, ends: float) -> Finding:
         self._ends = ends
         self._limit()
-        minimiser = Minimiser(self._domains, self._find, self._is_counterexample, self._keep)
+        minimiser = Minimiser(
+            self._domains, self._find, self._is_counterexample, self._is_irreducible, self._keep
+        )
         instance = minimiser.irreducible(self._keep(instance))
         self._note(is_irreducible=True)
         self._ends = min(ends, time.monotonic() + _MINIMISING_SECONDS)
@@ -197,14 +221,44 @@ class Searcher:
         if not self._finding.needs_facts:
             if (choice := self._space.choice(bound)) is None:
                 return None
+            with suppress(GaveUp, Overflow):
+                return self._find_jointly(bound, choice)
             if (witness := self._judge_all(bound, choice).witness) is None:
                 return None
             if self._differ_on(instance := self._space.instance_in(witness.atoms, bound.setting)):
                 return instance
         return next(filter(self._differ_on, self._space.instances(bound)), None)
 
-    def _judge_all(self, bound: Bound, choice: Program) -> Result:
+    @cached_property
+    def _joint(self) -> Joint:
+        return Joint(self._study, self._space, self._watch)
+
+    def _find_jointly(self, bound: Bound, choice: str) -> Instance | None:
+        """Raises `GaveUp` where that takes an ordinary check."""
+        while (instance := self._joint.suspect(bound, choice)) is not None:
+            if self._differ_on(instance):
+                return instance
+            self._joint.doubt()
+        self._has_seen(self._joint.has_answer_sets)
+        return None
+
+    def _is_irreducible(self, instance: Instance) -> bool:
+        """One question for all facts. False may mean that it is not known."""
+        if 1 < len(instance.facts) <= _FEW_FACTS and not self._finding.needs_facts:
+            with suppress(GaveUp, Overflow):
+                return self._joint.needs_all_of(instance)
+        return False
+
+    def _watch(self, is_grounding: bool) -> None:
+        """A rule that stops at a fact, as with `not size(N)`, need not stop at a choice."""
+        self._session.emit(FreeChoice(is_grounding))
+        share = (self._ends - time.monotonic()) * _GROUNDING_SHARE
+        self._limit(max(min(share, _GROUNDING_SECONDS), 1.0) if is_grounding else inf)
+
+    def _judge_all(self, bound: Bound, rules: str) -> Result:
         """One check for all instances. It can find too much, but never too little."""
+        order = Statement(self._space.order(bound, {}), Opaque.GROUND_RULES)
+        choice = parse(rules).extended([*map(printed, self._space.links), order])
         own, comparison = self._space.predicates, self._study.comparison
         left, right = (
             join(choice, side if side.shown is None else side.extended(show_only(own)))
@@ -233,11 +287,8 @@ class Searcher:
         self, left: Program, right: Program, comparison: Comparison, is_large: bool
     ) -> Result:
         def watch(stage: Stage) -> None:
-            """A rule that stops at a fact, as with `not size(N)`, need not stop at a choice."""
             if stage.name in ("grounding", "comparing"):
-                self._session.emit(FreeChoice(is_grounding := stage.name == "grounding"))
-                share = (self._ends - time.monotonic()) * _GROUNDING_SHARE
-                self._limit(max(min(share, _GROUNDING_SECONDS), 1.0) if is_grounding else inf)
+                self._watch(stage.name == "grounding")
 
         if is_large and comparison.engine == "auto":
             with suppress(Undecided):
@@ -257,9 +308,30 @@ class Searcher:
         watch: Callable[[Stage], None] = lambda _: None,
     ) -> Result:
         result = Judge(left, comparison).compare(right, on_stage=watch).result
-        has_answer_sets = self._finding.has_answer_sets or result.satisfiable is not False
-        self._finding = self._finding._replace(has_instances=True, has_answer_sets=has_answer_sets)
+        self._has_seen(result.satisfiable is not False)
         return result
+
+    def _has_seen(self, has_answer_sets: bool) -> None:
+        """Of some instance."""
+        has_answer_sets |= self._finding.has_answer_sets
+        self._finding = self._finding._replace(has_instances=True, has_answer_sets=has_answer_sets)
+
+
+def _next_size(done: int, last: int, took: float) -> int:
+    """A size includes those below it, so some are skipped while they are quick."""
+    if done == 0 or not took:
+        return done + 1
+    if done == 1:
+        return min(3, last)
+    if took > 10 * _CHEAP_SECONDS:
+        return done + 1
+    size = int((done + 1) * (2 if took < _CHEAP_SECONDS else _STRIDE))
+    return last if size * _STRIDE >= last else size
+
+
+def _is_dear(done: int, size: int, took: float) -> bool:
+    """Whether the next size is likely to take longer than the start-up of a proof."""
+    return took > _CHEAP_SECONDS or (done > 1 and took * (size / done) ** 2 > 2 * _CHEAP_SECONDS)
 
 
 def _depends_on_grounding(study: Study) -> bool:

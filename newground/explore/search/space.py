@@ -4,20 +4,23 @@ That program has fresh copies of the input predicates. So the assumptions see th
 and an input that a program also derives is still told from one that was given.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import count, islice, pairwise, product
+from collections import deque
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import chain, count, islice, pairwise, product
 from typing import NamedTuple
 
-from newground.explore.search.problem import Domain, Instance, Setting, Values
+from newground.explore.search.problem import Domain, Instance, Place, Setting, Values
 from newground.firstorder.normal import pattern, predicates_of
 from newground.solver.grounding import answer_sets
-from newground.solver.parsing import parse
 from newground.solver.symbols import parse_term
-from newground.syntax.program import Opaque, Program, Statement, show_only
+from newground.syntax.program import show_only
 from newground.syntax.rules import Rule, Signature, defined_predicates, prefixed, with_prefix
 
 _ORDERED_ATOMS = 20
 """How many atoms decide which of two mirrored instances is kept."""
+
+Marks = Mapping[str, Place]
+"""Unary predicates that a renaming carries along, each with a place that has its values."""
 
 
 class Bound(NamedTuple):
@@ -35,28 +38,36 @@ class Space:
         rules = [with_prefix(rule, self._copy) for rule in assumptions]
         self._derived = defined_predicates(assumptions).intersection(inputs)
         self._assumptions = "".join(f"{rule}\n" for rule in rules)
-        self._copies = [Signature(prefixed(name, self._copy), arity) for name, arity in inputs]
+        self.copies = [Signature(prefixed(name, self._copy), arity) for name, arity in inputs]
         chosen = (Signature(prefixed(name, self._chosen), arity) for name, arity in self._derived)
         self.predicates = sorted(
-            {*self._copies, *chosen, *predicates_of(rules), Signature(self._tie, 2)}
+            {*self.copies, *chosen, *predicates_of(rules), Signature(self._tie, 2)}
         )
-        """Those of the rules from `choice`."""
+        """Those of the rules from `choice` and `order`."""
+        self.links = [Rule(x, (with_prefix((x,), self._copy))) for x in map(pattern, inputs)]
+        """The rules that give a program the chosen instance."""
 
-    def choice(self, bound: Bound) -> Program | None:
-        """Rules that give a program any one of the instances; None if there is no instance."""
+    def choice(self, bound: Bound) -> str | None:
+        """Rules that choose any one of the instances; None if there is none."""
         rules = self._generator(bound)
         if self._assumptions:
             # An atom that no valid instance has could still make grounding endless.
-            possible = list(self._solve(rules, bound.setting, "--enum-mode=brave"))
-            if not possible:
+            unions = self._models(rules, bound.setting, "--enum-mode=brave", "--sign-def=pos")
+            if not (last := deque(unions, 1)):
                 return None
-            rules = self._generator(bound, possible[-1].facts)
-        patterns = map(pattern, self._inputs)
-        rules += "".join(f"{each} :- {prefixed(str(each), self._copy)}.\n" for each in patterns)
-        rules += "".join([f"{self._tie}(0,0).", *Instance((), bound.setting).statements])
+            rules = self._generator(bound, [x.replace(self._copy, "", 1) for x in last[0]])
+        return "".join([rules, f"{self._tie}(0,0).", *Instance((), bound.setting).statements])
+
+    def parts_of(self, instance: Instance) -> str:
+        """Rules that choose some of its facts but not all, whatever is assumed."""
+        given = [prefixed(fact, self._copy) for fact in instance.facts]
+        setting = Instance((), instance.setting).statements
+        return "".join([f"{{ {'; '.join(given)} }} < {len(given)}.", *setting])
+
+    def order(self, bound: Bound, marks: Marks) -> str:
+        """Ground rules that skip most renamings of an instance."""
         # A bound on values counts across sorts, which are renamed one by one.
-        ground = "".join(self._symmetry_breaking(bound.domain)) if bound.values is None else ""
-        return parse(rules).extended([Statement(ground, Opaque.GROUND_RULES)])
+        return "".join(self._symmetry_breaking(bound.domain, marks)) if bound.values is None else ""
 
     def has_instance(self, bound: Bound) -> bool:
         return next(self._solve(self._generator(bound), bound.setting), None) is not None
@@ -85,13 +96,13 @@ class Space:
             str(symbol).replace(self._copy, "", 1)
             for symbol in sorted(copies, key=lambda s: (s.name, s))
             if (f"-{symbol.name}" if symbol.negative else symbol.name, len(symbol.arguments))
-            in self._copies
+            in self.copies
         )
         return Instance(tuple(facts), setting)
 
     @property
     def _fact_count(self) -> str:
-        atoms = (pattern(copy) for copy in self._copies)
+        atoms = (pattern(copy) for copy in self.copies)
         return f"#count{{ {'; '.join(f'{atom} : {atom}' for atom in atoms)} }}"
 
     def _free(self, signature: Signature) -> Signature:
@@ -119,22 +130,23 @@ class Space:
                 )
                 lines.append(f":- #count{{ {'; '.join(used)} }} > {domain.size}.")
         if bound.values is not None:
-            used = (f"X{i} : {pattern(copy)}" for copy in self._copies for i in range(copy.arity))
+            used = (f"X{i} : {pattern(copy)}" for copy in self.copies for i in range(copy.arity))
             lines.append(f":- #count{{ {'; '.join(used)} }} > {bound.values}.")
         if bound.facts is not None:
             lines.append(f":- {self._fact_count} > {bound.facts}.")
         return "\n".join([*lines, self._assumptions])
 
-    def _symmetry_breaking(self, domain: Domain) -> Iterator[str]:
+    def _symmetry_breaking(self, domain: Domain, marks: Marks) -> Iterator[str]:
         """Of the instances that differ only by a renaming, keep the lexicographically greatest.
 
-        Each swap of two neighbouring values must not give a greater one.
+        Each swap of two neighbouring values must not give a greater one. The marks count most.
         """
         columns = _columns(domain, sorted(self._inputs, key=lambda each: each.arity))
         swaps = [(s, pair) for s in domain.sorts for pair in pairwise(map(str, s.interchangeable))]
         for number, (sort, pair) in enumerate(swaps, 1):
+            marked = ([f"{m}({x})" for x in pair] for m, at in marks.items() if at in sort.places)
             mirrored = islice(self._mirrored(columns, sort, *pair), _ORDERED_ATOMS)
-            for step, (atom, image) in enumerate(mirrored):
+            for step, (atom, image) in enumerate(chain(marked, mirrored)):
                 tied = f"{self._tie}({number},{step}), " if step else ""
                 following = f"{self._tie}({number},{step + 1})"
                 yield f":- {tied}not {atom}, {image}.\n"
@@ -154,10 +166,15 @@ class Space:
                     yield f"{name}({','.join(row)})", f"{name}({','.join(image)})"
 
     def _solve(self, rules: str, setting: Setting, *options: str) -> Iterator[Instance]:
+        return (
+            self.instance_in(atoms, setting) for atoms in self._models(rules, setting, *options)
+        )
+
+    def _models(self, rules: str, setting: Setting, *options: str) -> Iterator[list[str]]:
         # Plain projection skips names that start with an underscore.
-        directives = [*map(str, show_only(self._copies)), *(f"#project {p}." for p in self._copies)]
+        directives = [*map(str, show_only(self.copies)), *(f"#project {p}." for p in self.copies)]
         text = "\n".join([rules, *directives, *Instance((), setting).statements])
-        return (self.instance_in(atoms, setting) for atoms in answer_sets(text, *options))
+        return answer_sets(text, *options)
 
 
 def _columns(domain: Domain, inputs: Iterable[Signature]) -> dict[Signature, list[list[str]]]:
