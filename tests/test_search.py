@@ -356,6 +356,13 @@ def test_the_instance_replays(run, cli, write):
     assert cli(*found.stdout.split("again: newground")[1].split()).returncode == 1
 
 
+@pytest.mark.parametrize("command", ["search", "prove"])
+@pytest.mark.parametrize("line", ["#defined q/1.", "#project q/1.", "#heuristic q(1). [1,true]"])
+def test_a_predicate_that_is_only_declared_is_compared(cli, write, command, line):
+    write("l.lp", f"a :- p(X). {line}"), write("r.lp", "a :- p(X). q(X) :- p(X).")
+    assert cli(command, "l.lp", "r.lp", "--input", "p/1").returncode == 1
+
+
 def test_no_difference_names_the_bound(run, tmp_path):
     found = run(PAIRWISE, COUNTED, "--input", "edge/2", "--max-size", "4", "--out", "i.lp")
     assert found.returncode == 0

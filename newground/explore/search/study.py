@@ -24,7 +24,7 @@ from newground.solver.parts import inline_parts, instances_of, other_parts
 from newground.solver.symbols import Symbol, SymbolType, evaluate
 from newground.syntax.constants import without_value
 from newground.syntax.names import Names
-from newground.syntax.program import Constant, Opaque, Program, join
+from newground.syntax.program import Constant, Defined, Hint, Opaque, Program, Project, join
 from newground.syntax.rules import (
     Directive,
     External,
@@ -238,7 +238,7 @@ class Study:
             shown = [set(self._mentioned if s.shown is None else s.shown) for s in self._given]
             return shown[LEFT], shown[RIGHT]
         left, right = (
-            side.mentioned.union(self.inputs, self.tabled)
+            side.mentioned.union(self.inputs, self.tabled, _declared(side))
             if side.shown is None
             else set(side.shown)
             for side in self._given
@@ -295,6 +295,15 @@ class Study:
             name = atom.atom.name
             term = function(name, *atom.atom.arguments) if atom.atom.arguments else constant(name)
             yield Rule(Directive(_SHOW, (term,)), (atom,), place=self._given[side].name)
+
+
+def _declared(program: Program) -> Iterator[Signature]:
+    """A check counts these among the program's predicates, even if no rule has them."""
+    for value in (statement.value for statement in program.statements):
+        if isinstance(value, Defined | Project):
+            yield value.signature
+        elif isinstance(value, Hint) and isinstance(value.rule.head, Directive):
+            yield from Literal(value.rule.head.terms[0]).signatures
 
 
 def _written_out(program: Program) -> Sequence[Rule]:
