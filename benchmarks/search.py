@@ -19,8 +19,13 @@ PAIRS = {  # the largest size, and whether the programs differ
     "degree": (8, False),
     "closure": (6, False),
     "inertia": (8, False),
+    "frame": (8, False),
+    "moves": (8, False),
     "paths": (8, False),
+    "route": (10, False),
+    "acyclic": (7, False),
     "queens": (0, True),
+    "board": (0, True),
     "subtours": (8, True),
     "loops": (8, True),
 }

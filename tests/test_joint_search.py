@@ -65,6 +65,10 @@ def test_a_pass_holds_on_every_instance():
     ("left", "right"),
     [
         (FORWARDS, BACKWARDS),
+        tuple(
+            f"{rules} ok :- s(X), g(Y), {name}(X,Y). #show ok/0."
+            for rules, name in ((FORWARDS, "t"), (BACKWARDS.replace("t(", "u("), "u"))
+        ),
         (
             f"{FORWARDS} :- t(X,X). #show.",
             "t(X,Y) :- e(X,Y). t(X,Z) :- t(X,Y), t(Y,Z). :- t(X,X). #show.",
@@ -103,8 +107,15 @@ def test_an_unfounded_loop_is_no_answer_set():
 BOARD = "{ q(R,1..40) } = 1 :- R = 1..40.\n:- q(R,C), q(S,C), R < S.\n"
 
 
-def test_one_lost_answer_set_of_large_programs_is_explained():
-    result = find(BOARD, BOARD + ":- q(R,R) : R = 1..40.", "").result
+EVEN_LOOP = (
+    "d(1..40). q(R,C) :- d(R), d(C), not no(R,C). no(R,C) :- d(R), d(C), not q(R,C). #show q/2.\n"
+    ":- q(R,C), q(S,C), R < S. :- q(R,C), q(R,D), C < D.\n"
+)
+
+
+@pytest.mark.parametrize("board", [BOARD, EVEN_LOOP])
+def test_one_lost_answer_set_of_large_programs_is_explained(board):
+    result = find(board, board + ":- q(R,R) : R = 1..40.", "").result
     assert result.witness.atoms == [f"q({n},{n})" for n in range(1, 41)]
     assert result.location.endswith(":3")
     assert result.projection == ["q/2"]

@@ -16,22 +16,29 @@ from newground.explore.search.space import Bound, Marks, Space
 from newground.explore.search.study import Study
 from newground.explore.search.verifier import Loop, Unverifiable, Verifier, text_of
 from newground.firstorder.claims import LEFT, RIGHT
-from newground.firstorder.flow import Sort, places
-from newground.firstorder.normal import consistency, definitions, pattern, predicates_of
+from newground.firstorder.flow import Flow, Sort, places
+from newground.firstorder.normal import (
+    consistency,
+    definitions,
+    pattern,
+    predicates_of,
+    rename_predicates,
+)
 from newground.solver.grounding import check_safety, ground
 from newground.solver.solving import GaveUp, Solver
 from newground.syntax import aspif
 from newground.syntax.dependencies import Dependencies
 from newground.syntax.program import Constant, Opaque, Program, Script, Statement, show_only
 from newground.syntax.rules import (
-    Aggregate,
     Directive,
+    Disjunction,
     External,
     Literal,
     Rule,
     Signature,
     atom,
     captures,
+    defined_predicates,
     derived_predicates,
     literals_in,
 )
@@ -43,6 +50,8 @@ _CONFLICTS_IN_ORDER = 100_000
 """Where marks order the values along a loop, which no ordinary check can do."""
 _GLANCE = 200
 """Conflicts for what only improves a result."""
+_FEWEST_SHOWN = ("--heuristic=Domain", "--dom-mod=false,show")
+"""Constraints that were left out are likely to forbid any atom that need not hold."""
 _MANY_ATOMS = 1000
 """With fewer, an ordinary check is quick, and can explain more."""
 
@@ -102,7 +111,7 @@ class Joint:
                 return False
         return True
 
-    def large_suspect(self) -> tuple[list[Signature], list[str]] | None:
+    def large_suspect(self) -> tuple[set[Signature], list[str]] | None:
         """For programs that choose among many compared atoms: those predicates, and their atoms.
 
         The constraints that both sides have are left out, since they are the bulk of the
@@ -110,12 +119,14 @@ class Joint:
         """
         questions = self._questions()
         shared = set.intersection(*({*map(text_of, side.rules)} for side in self._study.sides))
+        heads = (rule for rule in self._study.rules if isinstance(rule.head, Disjunction))
+        disjunctive = defined_predicates(heads)  # these cannot be narrowed
         for source, verifier, _ in questions:
-            choices = definitions(rule for rule in source if isinstance(rule.head, Aggregate))
-            if not (chosen := sorted(choices.keys() & (_compared(self._study) or set()))):
+            chosen = Dependencies(source).guessed.intersection(_compared(self._study) or ())
+            if not (chosen := chosen - disjunctive):
                 raise GaveUp
             rules = [r for r in source if r.head is not None or text_of(r) not in shared]
-            solver, differs, atoms = self._solver(rules, verifier, chosen)
+            solver, differs, atoms = self._solver(rules, verifier, sorted(chosen))
             if len(atoms) < _MANY_ATOMS:
                 raise GaveUp
             if (model := solver.solve([differs], atoms.values(), _GLANCE)) is not None:
@@ -145,12 +156,12 @@ class Joint:
         assert not conditions
         true = grounded.size + 1
         statements = grounded.aspif[grounded.aspif.index(b"\n") : -len(b"\n0\n")]
-        solver = Solver(statements + aspif.write(aspif.GroundRule(False, (true,), ())), true)
+        statements += aspif.write(aspif.GroundRule(False, (true,), ()))
+        solver = Solver(statements, true, options=_FEWEST_SHOWN if wanted else ())
         numbers = {s.decode(): n for s, n in (atoms | dict.fromkeys(facts, true)).items()}
         return solver, numbers.pop(self._differs, -true), numbers
 
     def _all_attempts(self) -> Iterator[list[Question]]:
-        """First all names are taken to mean the same on both sides, and then only a few."""
         study, comparison = self._study, self._study.comparison
         if (compared := _compared(study)) is None:
             return
@@ -165,28 +176,26 @@ class Joint:
             return
         for side in study.sides:  # the verifier leaves out some statements, and their faults count
             check_safety(side)
-        given = [*self._space.links, *consistency(predicates_of([*left, *right]))]
-        sides = [*given, *left], [*given, *right]
-        fixed = compared | predicates_of(costs)
-        named = fixed | (predicates_of(sides[LEFT]) & predicates_of(sides[RIGHT]))
-        for common in dict.fromkeys([named, named - _doubtful(*sides, fixed)]):
-            with suppress(Unverifiable):
-                yield [
-                    self._question(sides[each], sides[1 - each], common)
-                    for each in sources[comparison.relation]
-                ]
+        links = self._space.links
+        for rules in (left, right):
+            rules += [*links, *consistency(predicates_of([*links, *rules]))]
+        fixed = compared | predicates_of([*costs, *links])
+        for sides, common in _readings(left, right, fixed, study.flow):
+            verifiers = {}
+            for source, pair in enumerate([sides, sides[::-1]]):
+                with suppress(Unverifiable):
+                    verifiers[source] = Verifier(*pair, common, study.prefix)
+            wanted = sources[comparison.relation]
+            if verifiers.keys() >= set(wanted):
+                # One side is grounded in any case, to see whether it has answer sets.
+                asked = [source for source in wanted if verifiers[source].faults] or wanted[:1]
+                yield [self._question(sides[x], verifiers[x], verifiers.get(1 - x)) for x in asked]
 
     def _question(
-        self, source: Sequence[Rule], target: Sequence[Rule], common: Set[Signature]
+        self, source: Sequence[Rule], verifier: Verifier, converse: Verifier | None
     ) -> Question:
-        prefix = self._study.prefix
-        verifier = Verifier(source, target, common, prefix)
-        # The source's own loops are those that it would have to verify.
-        loops = [*verifier.loops]
-        with suppress(Unverifiable):
-            theirs = Verifier(target, source, common, prefix).loops
-            loops += (each._replace(name=each.signature.name) for each in theirs)
-        marker = _Marker(self._study, list(dict.fromkeys(loops)))
+        own = (x._replace(name=x.signature.name) for x in (converse.loops if converse else ()))
+        marker = _Marker(self._study, list(dict.fromkeys([*verifier.loops, *own])))
         rules = list(map(str, verifier.rules))
         for body, subject in verifier.faults:
             rules.append(str(Rule(marker.blamed(subject) or atom(self._differs), body)))
@@ -208,14 +217,11 @@ class _Marker:
         self._blamed: dict[tuple[Sort, ...], Signature] = {}
         self.marks: dict[str, Place] = {}
 
-    def _sorts(self, signature: Signature) -> tuple[Sort, ...]:
-        return tuple(self._flow.sort(signature, index) for index in range(signature.arity))
-
     def blamed(self, subject: Literal | None) -> Literal | None:
         """The atom that offers the subject to be picked, if a loop has a use for it."""
-        if subject is None or len(sorts := self._sorts(subject.signatures[0])) < 2:
+        if subject is None or len(sorts := _sorts(subject.signatures[0], self._flow)) < 2:
             return None
-        if all(self._sorts(each.signature) != sorts for each in self._loops):
+        if all(_sorts(each.signature, self._flow) != sorts for each in self._loops):
             return None
         fresh = Signature(f"{self._prefix}blamed{len(self._blamed)}", len(sorts))
         return atom(self._blamed.setdefault(sorts, fresh).name, *subject.atom.arguments)
@@ -232,7 +238,7 @@ class _Marker:
             yield f"{{ {pick} : {pattern(self._blamed[sorts])} }} 1. {differs} :- {pick}."
             yield from (self._mark(sort, index, pick) for index, sort in enumerate(sorts))
         for signature, name, moving in self._loops:
-            sorts, reached = self._sorts(signature), pattern(signature, name)
+            sorts, reached = _sorts(signature, self._flow), pattern(signature, name)
             for index in sorted(moving):
                 if len(sorts) == 1:
                     yield self._mark(sorts[index], index, reached)
@@ -287,6 +293,40 @@ def _rules(side: Program, study: Study) -> tuple[list[Rule], list[Rule]]:
         elif not rule.head.is_show:
             raise Unverifiable
     return rules, costs
+
+
+def _readings(
+    left: list[Rule], right: list[Rule], fixed: Set[Signature], flow: Flow
+) -> Iterator[tuple[tuple[list[Rule], list[Rule]], Set[Signature]]]:
+    """The sides, with the predicates that are taken to mean the same on both: many, then few.
+
+    Any choice is sound that includes the `fixed` ones.
+    """
+    ours, theirs = predicates_of(left), predicates_of(right)
+    named = fixed | (ours & theirs)
+    # A new name must not bring an atom together with a classical negation.
+    negated = {p for p in ours | theirs if p.name.startswith("-")}
+    kept = named | negated | {Signature(name[1:], arity) for name, arity in negated}
+    lost, gained = (_wide_loops(rules, kept, flow) for rules in (left, right))
+    if pairs := {new: lost[sorts] for sorts, new in gained.items() if sorts in lost}:
+        renamed = [rename_predicates(rule, lambda p: pairs.get(p, p).name) for rule in right]
+        yield (left, renamed), named | set(pairs.values())
+    yield (left, right), named
+    if doubtful := named & _doubtful(left, right, fixed):
+        yield (left, right), named - doubtful
+
+
+def _wide_loops(
+    rules: Sequence[Rule], kept: Set[Signature], flow: Flow
+) -> dict[tuple[Sort, ...], Signature]:
+    """By their sorts. Only as common predicates can they be blamed atom by atom."""
+    wide = [p for p in definitions(rules) if p.arity > 1 and p not in kept]
+    on_loops = filter(Dependencies(rules).cycle_of, wide) if wide else ()
+    return {_sorts(each, flow): each for each in on_loops}
+
+
+def _sorts(signature: Signature, flow: Flow) -> tuple[Sort, ...]:
+    return tuple(flow.sort(*place) for place in places([signature]))
 
 
 def _doubtful(left: Sequence[Rule], right: Sequence[Rule], fixed: Set[Signature]) -> set[Signature]:

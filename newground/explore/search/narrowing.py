@@ -4,7 +4,7 @@ Both sides are left with the answer sets whose chosen atoms are among the suspec
 are compared, so a difference that remains is one of the whole programs.
 """
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 
 from newground.checking.explanation import explain
@@ -21,6 +21,7 @@ from newground.syntax.rules import (
     Literal,
     Rule,
     Signature,
+    Simple,
     atom,
     compare,
     prefixed,
@@ -46,28 +47,36 @@ def _narrowed(
 ) -> Program:
     names = Names(side.text)
 
-    def element(old: Element) -> Element:
-        literal = old.literal
+    def opened(literal: object) -> tuple[Literal, list[Simple]] | None:
+        """With variables for its arguments: an interval must not be evaluated twice."""
         if not isinstance(literal, Literal) or literal.sign or literal.atom.kind is Kind.POOL:
-            return old
+            return None
         if literal.signatures[0] not in chosen:
-            return old
-        # An interval must have the same value in the atom and in its condition.
-        fresh = [names.variable() for _ in literal.atom.arguments]
-        values = (compare(x, "=", t) for x, t in zip(fresh, literal.atom.arguments, strict=True))
-        new = atom(literal.atom.name, *fresh)
-        return Element((), new, (*old.condition, *values, *with_prefix((new,), prefix)))
+            return None
+        values = {names.variable(): term for term in literal.atom.arguments}
+        return atom(literal.atom.name, *values), [compare(x, "=", t) for x, t in values.items()]
 
-    def statement(old: Statement) -> Statement:
+    def allowed(literal: Literal, sign: str = "") -> Literal:
+        return with_prefix((literal._replace(sign=sign),), prefix)[0]
+
+    def element(old: Element) -> Element:
+        if not (found := opened(old.literal)):
+            return old
+        return Element((), found[0], (*old.condition, *found[1], allowed(found[0])))
+
+    def statements(old: Statement) -> Iterator[Statement]:
         match old.rules:
             case [Rule(Aggregate("", elements) as head) as rule]:
                 new = head._replace(elements=tuple(map(element, elements)))
-                return printed(rule._replace(head=new))
-        return old
+                yield printed(rule._replace(head=new))
+            case [rule] if found := opened(rule.head):
+                derived, values = found
+                yield printed(rule.derive(derived, (*rule.body, *values, allowed(derived))))
+                yield printed(rule.derive(None, (*rule.body, *values, allowed(derived, NOT))))
+            case _:
+                yield old
 
-    others = (
-        printed(Rule(None, (each, *with_prefix((each._replace(sign=NOT),), prefix))))
-        for each in map(pattern, chosen)
-    )
+    others = (printed(Rule(None, (each, allowed(each, NOT)))) for each in map(pattern, chosen))
     facts = Statement("".join(f"{prefixed(each, prefix)}." for each in atoms), Opaque.GROUND_RULES)
-    return side.having(map(statement, side.statements)).extended([facts, *others])
+    narrowed = side.having(new for old in side.statements for new in statements(old))
+    return narrowed.extended([facts, *others])

@@ -16,7 +16,7 @@ from newground.execute.jobs import Deadline, Session
 from newground.explore.search.domains import Domains
 from newground.explore.search.joint import Joint
 from newground.explore.search.minimising import Minimiser, values_of
-from newground.explore.search.problem import Finding, Instance, Problem
+from newground.explore.search.problem import Finding, Instance, Problem, Setting
 from newground.explore.search.space import Bound, Space
 from newground.explore.search.study import Study
 from newground.firstorder.claims import Attempt, Unproved
@@ -37,6 +37,8 @@ _HINTING_SECONDS = 1.0
 _MINIMISING_SECONDS = 10.0
 _CHEAP_SECONDS = 0.035
 """While a size takes less, the next ones are skipped. Beyond it, a proof is worth its start-up."""
+_PROOF_SECONDS = 0.08
+"""A little more than a quick proof takes."""
 _STRIDE = 1.25
 _GROUNDING_SHARE, _GROUNDING_SECONDS = 1 / 3, 20.0
 """After this, the grounding of a free choice is taken to be endless."""
@@ -61,6 +63,7 @@ class Searcher:
         self._assumed = [*study.assumed, *(each.constraint for each in study.learnt)]
         self._space = Space(study.inputs, self._assumed, study.prefix)
         self._finding, self._session, self._ends = Finding(), Session(), inf
+        self._clear: set[Setting] = set()
 
     def resume(self, finding: Finding, session: Session) -> None:
         study = self._study
@@ -190,7 +193,13 @@ class Searcher:
         return (Bound(self._domains.at(size, setting), setting) for setting in settings)
 
     def _first(self, size: int) -> Instance | None:
-        return next((x for x in map(self._find, self._bounds(size)) if x is not None), None)
+        for bound in self._bounds(size):
+            # With no sorts, a larger size only adds settings.
+            if bound.domain.sorts or bound.setting not in self._clear:
+                if (instance := self._find(bound)) is not None:
+                    return instance
+                self._clear.add(bound.setting)
+        return None
 
     def _minimised(self, instance: Instance, ends: float) -> Finding:
         self._ends = ends
@@ -330,8 +339,8 @@ def _next_size(done: int, last: int, took: float) -> int:
 
 
 def _is_dear(done: int, size: int, took: float) -> bool:
-    """Whether the next size is likely to take longer than the start-up of a proof."""
-    return took > _CHEAP_SECONDS or (done > 1 and took * (size / done) ** 2 > 2 * _CHEAP_SECONDS)
+    """Whether the next size is likely to take longer than a proof."""
+    return took > _CHEAP_SECONDS or (done > 1 and took * (size / done) ** 2 > _PROOF_SECONDS)
 
 
 def _depends_on_grounding(study: Study) -> bool:
