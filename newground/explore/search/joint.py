@@ -153,7 +153,8 @@ class Joint:
             raise GaveUp from None
         self._watch(False)
         facts, atoms, conditions = aspif.outputs(grounded.aspif)
-        assert not conditions
+        if conditions:  # a difference must not go unseen for want of an atom of its own
+            raise GaveUp
         true = grounded.size + 1
         statements = grounded.aspif[grounded.aspif.index(b"\n") : -len(b"\n0\n")]
         statements += aspif.write(aspif.GroundRule(False, (true,), ()))

@@ -18,6 +18,8 @@ from newground.syntax.rules import Rule, Signature, defined_predicates, prefixed
 
 _ORDERED_ATOMS = 20
 """How many atoms decide which of two mirrored instances is kept."""
+_BRAVE = ("--enum-mode=brave", "--sign-def=pos", "--restart-on-model")
+"""Without the last two, each answer set adds only one atom to the union."""
 
 Marks = Mapping[str, Place]
 """Unary predicates that a renaming carries along, each with a place that has its values."""
@@ -52,7 +54,7 @@ class Space:
         rules = self._generator(bound)
         if self._assumptions:
             # An atom that no valid instance has could still make grounding endless.
-            unions = self._models(rules, bound.setting, "--enum-mode=brave", "--sign-def=pos")
+            unions = self._models(rules, bound.setting, *_BRAVE)
             if not (last := deque(unions, 1)):
                 return None
             rules = self._generator(bound, [x.replace(self._copy, "", 1) for x in last[0]])
