@@ -329,3 +329,33 @@ def test_the_command_refuses_steps_and_theories(cli, write, option):
     program = write("p.lp", "q(X) :- p(X).")
     run = cli("prove", program, program, *option)
     assert run.returncode == 2 and option[0] in run.stdout + run.stderr
+
+
+@pytest.mark.parametrize("relation", ["refinement", "optimum"])
+def test_a_relation_of_optima_is_proved_or_refuted(relation):
+    left = CHOICE + "{ b }. :~ in(X). [1,X]"
+    assert newground.prove(left, left + ":- b.", relation=relation).verdict == "holds"
+    wrong = left + ":- n(X), not in(X)."
+    assert newground.prove(left, wrong, relation=relation).verdict == "different"
+
+
+def test_instances_that_count_from_zero_are_searched():
+    like = "t(0..5)."
+    result = newground.prove(
+        "{ q(X) } :- t(X).", "{ q(X) } :- t(X), X != 7.", like=[like], max_size=8
+    )
+    assert "t(7)." in result.counterexample
+    result = newground.prove("{ q(X) } :- t(X).", "{ q(X) : t(X) } 1.", like=[like])
+    assert sorted(result.counterexample.split()) == ["t(0).", "t(1)."]
+
+
+def test_learnt_assumptions_that_the_search_cannot_meet_are_no_error():
+    pair = CLOSURE.format("path(X,Y), e(Y,Z)"), CLOSURE.format("e(X,Y), path(Y,Z)")
+    result = newground.prove(*pair, like=["e(1,2). e(2,3). e(3,1)."], max_size=1, timeout=2)
+    assert result.verdict == "undecided"
+    assert "nothing was searched" in result.message
+
+
+def test_a_captured_variable_is_searched_as_gringo_grounds_it():
+    rule = "{ q(X) : d(X); t(1/0) } :- #count{ %s : r(%s) } > 0."
+    assert newground.prove(rule % ("X", "X"), rule % ("Y", "Y")).verdict == "different"

@@ -13,6 +13,8 @@ class Assumption(NamedTuple):
 
     constraint: Rule
     meaning: str
+    zero_at: tuple[Signature, int] | None = None
+    """The argument in which it demands the value 0."""
 
     def __str__(self) -> str:
         return f"{self.constraint}  % {self.meaning}"

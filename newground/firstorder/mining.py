@@ -227,7 +227,8 @@ class _Miner:
         meaning = f"{_named(signature, (index,))} has no gaps"
         if len(starts := set(map(min, numbers))) == 1 and starts <= {0, 1}:
             start = constant(starts.pop())
-            yield _assume(f"{meaning} from {start} on", fact, compare(_X, ">", start), gap)
+            found = _assume(f"{meaning} from {start} on", fact, compare(_X, ">", start), gap)
+            yield found._replace(zero_at=(signature, index) if start == ZERO else None)
         else:
             yield _assume(meaning, fact, _atom(signature, {index: _Y}), compare(_Y, "<", _X), gap)
 

@@ -207,6 +207,8 @@ class Domains:
         self._is_cut |= len(table) > _FROM_TABLE or len(found) > _MOST_SPECIAL
         # Arithmetic is undefined on a name, where a comparison is not.
         edges: list[Value] = [-1, 0, self._name] if sort.is_operand else []
+        if any(a.zero_at and self._flow.sort(*a.zero_at) is sort for a in self._study.learnt):
+            edges.append(0)
         return list(dict.fromkeys([*islice(found, _MOST_SPECIAL), *edges]))
 
     def _turning_points(self, sort: Sort) -> set[Value]:

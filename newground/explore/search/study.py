@@ -1,7 +1,6 @@
 """What two programs say about their instances: inputs, open constants and assumptions."""
 
-from collections import defaultdict
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 from functools import cached_property
 
@@ -18,6 +17,7 @@ from newground.explore.search.problem import Instance, Problem
 from newground.firstorder.claims import LEFT, RIGHT, Assumption, Claim
 from newground.firstorder.flow import Flow
 from newground.firstorder.normal import pattern
+from newground.firstorder.programs import facts_of, term_of, written_out
 from newground.solver.grounding import atoms_of, check_safety
 from newground.solver.parsing import taken_apart, with_constants
 from newground.solver.parts import inline_parts, instances_of, other_parts
@@ -36,7 +36,7 @@ from newground.syntax.rules import (
     derived_predicates,
     predicates_in,
 )
-from newground.syntax.terms import Kind, Term, constant, contains, function, integer, transform
+from newground.syntax.terms import Kind, constant, contains, function
 
 _SHOW = "#show {0} : {body}."
 _INCREMENTAL = (
@@ -46,6 +46,7 @@ _INCREMENTAL = (
 _THEORIES = "theory atoms cannot be compared on all instances; use `newground check`"
 _LONGEST_TABLE = 1000
 _SOURCES = {"subset": (RIGHT,), "superset": (LEFT,)}
+_ONLY_COSTS = {"refinement": (LEFT,), "optimum": (LEFT, RIGHT)}
 
 
 class Study:
@@ -62,7 +63,7 @@ class Study:
         self._tables = self._long_tables(left, right)
         left, right = (self._taken_apart(side) for side in (left, right))
         self._given = left, with_left_shows(left, right, self.comparison)
-        self.written = tuple(map(_written_out, self._given))
+        self.written = tuple(map(written_out, self._given))
         self._mentioned = left.mentioned | right.mentioned | self.tabled
         self.warnings = list(idle_constants(problem.left, problem.right, problem.comparison))
         if problem.left.is_empty:
@@ -74,7 +75,7 @@ class Study:
         if self.contexts:
             self.sides = self.contexts.sides
             self.comparison = replace(self.comparison, project=self.contexts.compared)
-        self.rules = [rule for side in self.sides for rule in _written_out(side)]
+        self.rules = [rule for side in self.sides for rule in written_out(side)]
         self.assumed = self._assumed()
         self.flow = Flow([*self.rules, *self.assumed, *self._table_samples()])
         self.integers = self._open_constants()
@@ -120,7 +121,7 @@ class Study:
         constants = self._given[LEFT].only(Constant)
         for name in sorted({each.name.lstrip("-") for each in self.tabled}):
             atoms = atoms_of(join(constants, self._tables), name)
-            yield from (Rule(Literal(_as_term(a))) for a in atoms[:2] + atoms[-2:] if a.arguments)
+            yield from (Rule(Literal(term_of(a))) for a in atoms[:2] + atoms[-2:] if a.arguments)
 
     def _inputs(self) -> tuple[Signature, ...]:
         if self.contexts:
@@ -177,7 +178,7 @@ class Study:
         if (program := self._assumption_file) is None:
             return []
         check_safety(program)
-        rules = _written_out(program)
+        rules = written_out(program)
         known = set(self.inputs).union(*map(derived_predicates, rules))
         for rule in rules:
             is_plain = not isinstance(rule.head, Directive | External | Theory)
@@ -200,11 +201,7 @@ class Study:
                 raise NewgroundError(f"{program.name}: --like needs an instance with facts")
             program = self._with_known_constants(program)
             require_values(program)
-            facts = defaultdict(list)
-            for atom in atoms_of(program):
-                name = f"-{atom.name}" if atom.negative else atom.name
-                facts[Signature(name, len(atom.arguments))].append(atom)
-            instances.append(dict(facts))
+            instances.append(facts_of(program))
         return instances
 
     def real_instance(self, index: int) -> Instance:
@@ -223,7 +220,7 @@ class Study:
         from newground.firstorder.mining import common_properties
 
         instances = [
-            {p: [tuple(map(_as_term, a.arguments)) for a in facts.get(p, ())] for p in self.inputs}
+            {p: [tuple(map(term_of, a.arguments)) for a in facts.get(p, ())] for p in self.inputs}
             for facts in self._real
         ]
         return common_properties(instances, self.inputs, self.flow)
@@ -284,6 +281,7 @@ class Study:
             sources=_SOURCES.get(self.comparison.relation, (LEFT, RIGHT))
             if self.comparison.costs != "optimal"
             else (LEFT, RIGHT),
+            only_costs=_ONLY_COSTS.get(self.comparison.relation, ()),
         )
 
     def _with_shows(self, side: int, own: Collection[Signature]) -> Iterator[Rule]:
@@ -304,31 +302,3 @@ def _declared(program: Program) -> Iterator[Signature]:
             yield value.signature
         elif isinstance(value, Hint) and isinstance(value.rule.head, Directive):
             yield from Literal(value.rule.head.terms[0]).signatures
-
-
-def _written_out(program: Program) -> Sequence[Rule]:
-    """The rules, with each constant replaced by its value."""
-    if not program.constants:
-        return program.rules
-    check_safety(program.only(Constant))  # which refuses a cycle of definitions
-    return [_with_values(rule, program.constants) for rule in program.rules]
-
-
-def _with_values(rule: Rule, constants: Mapping[str, Term]) -> Rule:
-    def value(term: Term) -> Term | None:
-        if not term.is_name or term.name not in constants:
-            return None
-        written = transform(constants[term.name], value)
-        number = None if integer(written) is not None else evaluate(str(written))
-        is_number = number is not None and number.type == SymbolType.Number
-        return constant(str(number)) if is_number else written
-
-    return transform(rule, value)
-
-
-def _as_term(symbol: Symbol) -> Term:
-    if symbol.type == SymbolType.Function and symbol.arguments:
-        return function(
-            f"-{symbol.name}" if symbol.negative else symbol.name, *map(_as_term, symbol.arguments)
-        )
-    return constant(str(symbol))

@@ -95,10 +95,13 @@ def _without_verdict(problem: Problem, finding: Finding) -> Result | None:
     if not finding.is_complete:
         return Result(verdict="undecided", message=coverage(problem, finding))
     if not finding.has_instances:
+        # Learnt assumptions are no mistake of the user's: real instances meet them.
+        is_learnt = bool(problem.like) and not problem.assumptions
         return Result(
-            verdict="error",
-            message=f"nothing was checked: the assumptions admit no instance over "
-            f"{finding.covered}; raise --max-size, or add values with --value",
+            verdict="undecided" if is_learnt else "error",
+            message=f"nothing was {'searched' if is_learnt else 'checked'}: the assumptions "
+            f"admit no instance over {finding.covered}; "
+            "raise --max-size, or add values with --value",
         )
     return None
 
