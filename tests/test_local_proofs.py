@@ -14,7 +14,7 @@ from newground.equivalence.proof import counting, windows
 from newground.equivalence.proof.circuit import Circuit
 from newground.equivalence.proof.counting import pigeonhole
 from newground.equivalence.proof.miter import Miter
-from newground.equivalence.proof.namesakes import Namesakes
+from newground.equivalence.proof.namesakes import Namesakes, Side
 from newground.equivalence.verdicts import SEARCHING
 from newground.solver.solving import Task
 
@@ -137,7 +137,7 @@ def test_what_counting_concludes_holds_in_each_answer_set():
         text += f":- X = 0..{height - 1}, not {rng.choice('0111')} {{ at(X,Y) }} 2."
         text += f":- Y = 0..{width - 1}, {rng.choice('2223')} {{ at(X,Y) }}."
         budget = Budget()
-        miter = Miter(Namesakes(*ground_pair(text, text, ()), Task()), (), budget, Task())
+        miter = Miter(Namesakes(*ground_pair(text, text, ()), budget, Task()), (), budget, Task())
         source = miter.sides[0]
         circuit = Circuit(miter.fresh, source.defining)
         premises = windows.Premises(source, circuit, miter.visible, budget, Task(), set())
@@ -160,15 +160,28 @@ def test_a_planted_fault_in_counting_is_caught(fault, monkeypatch):
         test_what_counting_concludes_holds_in_each_answer_set()
 
 
-def test_atoms_that_one_side_never_grounds_need_no_whole_program():
-    early = """spot(0..30). on(0,0). on(Y,T) :- jump(X,Y,T).
-        { jump(X,Y,T) : spot(X), spot(Y), |X-Y| = 1 } 1 :- T = 1..25.
-        :- jump(X,Y,T), not on(X,T-1)."""
-    # Where a walk can be after T steps. Only a chain of T propagations shows that.
-    late = early.replace("|X-Y| = 1 ", "|X-Y| = 1, X < T, (X+T)\\2 = 1")
-    pair, doubts = ground_pair(early, late, ()), []
-    for budget in (Budget(engine="prove"), Budget(engine="prove", spare_predicates=9)):
-        stages = []
-        assert isinstance(compare(*pair, budget=budget, on_progress=stages.append), Proved)
-        doubts.append(any(progress.is_in_doubt for progress in stages))
-    assert doubts == [False, True]
+def stages_of(left, right):
+    stages, budget = [], Budget(engine="prove", report_seconds=0)
+    verdict = compare(*ground_pair(left, right, ()), budget=budget, on_progress=stages.append)
+    assert isinstance(verdict, Proved)
+    return {progress.stage: progress.total or 0 for progress in stages}
+
+
+def test_a_guess_with_a_pruned_domain_cancels(monkeypatch):
+    walk = """spot(0..20). at(0,0). 1 { at(X,T) : spot(X) %s } 1 :- T = 1..12. #show at/2.
+        moved(T) :- at(X,T-1), at(Y,T), |X-Y| = 1. :- T = 1..12, not moved(T)."""
+    pair = walk % "", walk % ", X <= T, (X+T)\\2 = 0"
+    obligations = max(stages_of(*pair).values())
+    assert newground.check(pair[0], walk % ", X < 12", engine="prove").verdict == "different"
+    monkeypatch.setattr(Side, "pruned_guesses", lambda *_: [])
+    assert max(stages_of(*pair).values()) > 20 * obligations
+
+
+def test_propagation_fixes_what_no_walk_can_reach():
+    walk = """spot(0..4). on(0,0). on(Y,T) :- jump(X,Y,T).
+        { jump(X,Y,T) : spot(X), spot(Y), |X-Y| = 1 } 1 :- T = 1..2.
+        :- jump(X,Y,T), not on(X,T-1). #show jump/3."""
+    ground, _ = ground_pair(walk, walk, ())
+    false = {-literal for literal in ground.solver().propagated(list(ground.atoms.values()))}
+    possible = {symbol for symbol, atom in ground.atoms.items() if atom not in false}
+    assert possible == {b"jump(0,1,1)", b"jump(1,0,2)", b"jump(1,2,2)"}

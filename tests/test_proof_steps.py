@@ -90,7 +90,7 @@ def check(seed, templates):
         FORCED, samples=rng.choice((1, 4)), windows=tuple(rng.sample(FORCED.windows, 2))
     )
     demoted = rng.choice([(), (), (), Everything(), Only("arguments"), Only("shape")])
-    both = Miter(Namesakes(*grounds, Task()), demoted, budget, Task())
+    both = Miter(Namesakes(*grounds, budget, Task()), demoted, budget, Task())
     for source in (0, 1):
         ours, theirs = tables[source], tables[1 - source]
         lost = {x for x in ours if x not in theirs or is_cheaper(ours[x], theirs[x])}
@@ -116,6 +116,7 @@ def test_each_step_agrees_with_the_definition(first):
 # The module, its text, the fault, and a seed that is known to show it.
 FAULTS = {
     "parting": (namesakes, "side.copy(common, touched)", "side.copy(common, ())", 2),
+    "probing": (namesakes, "solver.propagated(atoms) if x < 0]", "map(int.__neg__, atoms)]", 160),
     "cancelling": (namesakes, "left.own = dict.fromkeys(unmatched)", "pass", 2),
     "hashing": (miter, "frozenset(bodies), atom", "frozenset(bodies[:1]), atom", 145),
     "copies": (miter, " and body[0] > 0", "", 0),

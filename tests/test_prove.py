@@ -6,8 +6,11 @@ import pytest
 from proof_soundness import answer_sets, campaign, rules
 
 import newground
+from newground.explore.search.problem import Domain, Finding, Problem
+from newground.explore.search.verdicts import of_proof
 from newground.firstorder.claims import LEFT, Claim
 from newground.firstorder.proof import EFFORTS, Proof
+from newground.solver.parsing import parse
 from newground.syntax.rules import Signature
 
 CHOICE = "{ in(X) } :- n(X).\n"
@@ -350,10 +353,9 @@ def test_instances_that_count_from_zero_are_searched():
 
 
 def test_learnt_assumptions_that_the_search_cannot_meet_are_no_error():
-    pair = CLOSURE.format("path(X,Y), e(Y,Z)"), CLOSURE.format("e(X,Y), path(Y,Z)")
-    result = newground.prove(*pair, like=["e(1,2). e(2,3). e(3,1)."], max_size=1, timeout=2)
-    assert result.verdict == "undecided"
-    assert "nothing was searched" in result.message
+    program, finding = parse("p(1)."), Finding(covered=Domain(1), is_complete=True)
+    assert of_proof(Problem(program, program, like=(program,)), finding).verdict == "undecided"
+    assert of_proof(Problem(program, program, assumptions=program), finding).verdict == "error"
 
 
 def test_a_captured_variable_is_searched_as_gringo_grounds_it():

@@ -136,7 +136,9 @@ def _cheapest(
     objective = aspif.minimize(
         {level: [(x, 1) for x in literals] for level, literals in penalties.items()}
     )
-    solver = ground.solver(None, objective, [_MAX_MODELS, "--opt-heuristic=sign"])
+    solver = ground.solver(
+        None, objective, [_MAX_MODELS, "--opt-heuristic=sign", "--opt-strategy=usc"]
+    )
     return solver.search(assumptions, read, _MAX_CONFLICTS)
 
 

@@ -57,6 +57,8 @@ class Budget:
     large_bytes: int = 500_000
     """From this size on, loading a program into clasp is a large part of a check."""
 
+    probe_conflicts: int = 1000
+    """The first round of probing the guesses that one side lacks. More follow while they gain."""
     unfoldings: int = 256
     """The rules that one rule may be unfolded into. Real helpers have few bodies."""
     colour_rounds: int = 16
@@ -111,6 +113,9 @@ class Budget:
     cone_atoms: int = 200
     """How far below an atom its relatives are looked for."""
 
+    patience: float = 0.2
+    patience_passes: int = 5
+    """Seconds and passes over all rules. A proof that takes longer is in doubt."""
     plain_samples: int = 3
     sample_conflicts: int = 1000
     """Answer sets of any kind that are tried as witnesses, and the first turn of their search."""

@@ -185,8 +185,8 @@ class Models:
 
 
 class _TopLevel(clingo.Propagator):
-    def __init__(self, atoms: Iterable[int]) -> None:
-        self._atoms = atoms
+    def __init__(self) -> None:
+        self.atoms: Sequence[int] = ()
         self.literals: list[int] = []
 
     def init(self, init: clingo.PropagateInit) -> None:
@@ -195,7 +195,7 @@ class _TopLevel(clingo.Propagator):
         of, value_of = lib.clingo_propagate_init_solver_literal, lib.clingo_assignment_truth_value
         literal, value = ffi.new("clingo_literal_t*"), ffi.new("clingo_truth_value_t*")
         own, assignment = init._rep, init.assignment._rep
-        for atom in self._atoms:
+        for atom in self.atoms:
             _check(of(own, atom, literal) and value_of(assignment, literal[0], value))
             if value[0] != lib.clingo_truth_value_free:
                 self.literals.append(atom if value[0] == lib.clingo_truth_value_true else -atom)
@@ -212,6 +212,7 @@ class Solver:
         self._task = task or Task()
         self._limit: int | None = None
         self._is_random = False
+        self._top_level: _TopLevel | None = None
         self._task.pace()
         # Mentioning the last atom makes all before it known, and false unless they have rules.
         last = aspif.line(aspif.RULE, 0, 0, 0, 2, size, -size)
@@ -264,15 +265,15 @@ class Solver:
         self._task.pace()
         return found, models.is_exhausted
 
-    def propagated(self, atoms: Iterable[int]) -> list[int]:
-        """The literals of these atoms that hold in all answer sets by unit propagation.
-
-        It must be the first question.
-        """
-        reader = _TopLevel(atoms)
-        self._control.register_propagator(reader)
+    def propagated(self, atoms: Sequence[int]) -> list[int]:
+        """The literals of these atoms that unit propagation gives, with what clasp has learnt."""
+        if self._top_level is None:
+            self._top_level = _TopLevel()
+            self._control.register_propagator(self._top_level)
+        self._top_level.atoms, self._top_level.literals = atoms, []
         with self.models():
-            return reader.literals
+            self._top_level.atoms = ()
+            return self._top_level.literals
 
     def models(self, assumptions: Sequence[int] = ()) -> Models:
         return Models(self._control, assumptions, self._task)

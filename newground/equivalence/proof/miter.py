@@ -51,7 +51,11 @@ class Miter:
             side.own = dict.fromkeys(sorted(rules))
             task.pace()
         self._hash()
-        guessing = [side for side in self.sides if self._has_private_guess(side)]
+        guessing = [
+            side
+            for side, is_pruned in zip(self.sides, namesakes.is_pruned, strict=True)
+            if is_pruned or self._has_private_guess(side)
+        ]
         for side in guessing:
             self._expand_saturations(side)
             self._fold_units(side)

@@ -5,8 +5,9 @@ This is the only stage that has to touch every rule.
 
 from collections.abc import Container, Iterable, Sequence
 from functools import cached_property
-from itertools import chain, count
+from itertools import chain, count, permutations
 
+from newground.equivalence.budget import Budget
 from newground.equivalence.ground import Ground
 from newground.equivalence.proof.pairing import Label, predicate
 from newground.equivalence.proof.rules import (
@@ -21,6 +22,9 @@ from newground.equivalence.proof.rules import (
 )
 from newground.solver.solving import Task
 from newground.syntax import aspif
+
+_TRY_TRUE = 4
+"""In aspif, the heuristic modifier that has clasp decide an atom first, and as true."""
 
 
 class Common(dict[Rule, None]):
@@ -65,6 +69,32 @@ class Side:
         ground, table = self.ground, self._table
         own = [atom for atom in range(1, ground.size + 1) if table[atom] in atoms]
         return {table[literal] for literal in ground.solver(task).propagated(own)}
+
+    def pruned_guesses(self, other: "Side") -> list[int]:
+        """Those that the other side lacks, though it has their predicate. In gringo's numbers."""
+        theirs, guesses = other.ground, {-head for head, _ in self.own if head < 0}
+        spare = {
+            atom: predicate(symbol)
+            for symbol in (self.ground.named.keys() - theirs.named.keys() if guesses else ())
+            if self._table[atom := self.ground.named[symbol]] in guesses
+            and symbol not in theirs.named_facts
+        }
+        known = set(map(predicate, theirs.named)) if spare else ()
+        return sorted(atom for atom, name in spare.items() if name in known)
+
+    def forbid_failing(self, atoms: list[int], budget: Budget, task: Task) -> bool:
+        """Probe the atoms, and add a constraint for each that fails. Returns whether any did."""
+        first = (aspif.line(aspif.HEURISTIC, _TRY_TRUE, atom, 1, 0, 0) for atom in atoms)
+        solver = self.ground.solver(task, b"".join(first), ["--heuristic=Domain"])
+        failed, conflicts = list[int](), budget.probe_conflicts
+        while len(failed) < len(atoms):
+            solver.search([], [], conflicts)
+            before, failed = failed, [-x for x in solver.propagated(atoms) if x < 0]
+            if len(failed) <= len(before):
+                break
+            conflicts += conflicts // 2
+        self.own.update(((0, (self._table[atom],)), None) for atom in failed)
+        return bool(failed)
 
     def has(self, rule: Rule) -> bool:
         return rule in self.own or rule in self.common
@@ -121,7 +151,7 @@ def cancel(left: Side, right: Side) -> None:
 class Namesakes:
     """The two programs, with all atoms of the same name taken to be equal."""
 
-    def __init__(self, left: Ground, right: Ground, task: Task) -> None:
+    def __init__(self, left: Ground, right: Ground, budget: Budget, task: Task) -> None:
         self.fresh = count(left.size + right.size + 2).__next__
         self.common = Common({(TRUE, ()): None})
         self.visible: dict[int, bytes] = {}
@@ -129,6 +159,11 @@ class Namesakes:
         """The hidden ones."""
         self._own_numbers: dict[int, int] = {}
         self._sides = self._read((left, right), task)
+        self.is_pruned = [
+            bool(atoms := side.pruned_guesses(other)) and side.forbid_failing(atoms, budget, task)
+            for side, other in permutations(self._sides)
+        ]
+        """For each side, whether it got constraints against guesses that can never hold."""
 
     def parted(self, demoted: Container[Label]) -> list[Side]:
         """Copies of the sides, in which the right has its own atoms for the `demoted` names."""

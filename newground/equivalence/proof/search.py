@@ -106,9 +106,9 @@ class _Search:
     ) -> None:
         self._grounds, self._budget, self._templates = (left, right), budget, templates
         self._on_progress, self._task = on_progress, task
-        start = time.thread_time()
-        self._namesakes = Namesakes(left, right, task)
-        self._reading_seconds = time.thread_time() - start
+        self._started = time.thread_time()
+        self._namesakes = Namesakes(left, right, budget, task)
+        self._reading_seconds = time.thread_time() - self._started
         """What a pass over all rules costs. An attempt pays for one in advance."""
         self._miters: dict[frozenset[Label], Miter] = {}
         self._attempts: dict[_Plan, _Attempt] = {}
@@ -161,7 +161,8 @@ class _Search:
         return None
 
     def _add_alternatives(self, plan: _Plan, attempt: _Attempt, inclusion: Inclusion) -> None:
-        self._is_in_doubt |= inclusion.is_in_doubt
+        patience = self._budget.patience + self._budget.patience_passes * self._reading_seconds
+        self._is_in_doubt |= inclusion.is_in_doubt or time.thread_time() > self._started + patience
         if inclusion.stage == SEARCHING and not attempt.has_alternatives:
             attempt.has_alternatives = True
             attempt.spent += self._reading_seconds * self._budget.whole_program_passes
