@@ -4,8 +4,7 @@ import re
 from random import Random
 from typing import NamedTuple
 
-from newground.checking.judge import projected
-from newground.checking.sides import Side
+from newground.checking.sides import Side, projected
 from newground.options import Comparison
 from newground.solver.parsing import parse
 

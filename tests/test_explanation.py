@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 
+import newground
 from newground import check
 from newground.checking import explanation
 
@@ -69,3 +70,13 @@ def test_a_failure_to_explain_keeps_the_verdict(monkeypatch):
     monkeypatch.setattr(explanation, "_reason", lambda *_: [][0])
     assert check("{ a }.", "").witness.atoms == ["a"]
     assert check("{ a }.", "", explain=False).explanation is None
+
+
+def test_a_cost_difference_names_the_edited_weak_constraints():
+    common = "{ a(1..2) }.\n:~ a(1). [5@2]\n"
+    result = newground.check(common + ":~ a(X). [1,X]", common + ":~ a(X). [1]")
+    assert result.location == "right:3"
+    assert [line.partition("   ")[0] for line in result.explanation[1:]] == [
+        "only left has the cost at left:3",
+        "only right has the cost at right:3",
+    ]

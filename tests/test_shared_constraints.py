@@ -6,7 +6,7 @@ import pytest
 from plain_clingo import shown
 
 import newground
-from newground.checking import judge
+from newground.checking import judge, shared_constraints
 
 BASE = "d(1..3). { a(X) } :- d(X)."
 HELPERS = [
@@ -28,14 +28,14 @@ CONSTRAINTS = [
 
 @pytest.mark.parametrize("shows", ["#show a/1.", "#show h/1.", "#show X : h(X). #show."])
 def test_verdicts_are_clingos(monkeypatch, shows):
-    monkeypatch.setattr(judge, "is_mostly_constraints", lambda _: True)
-    shortcuts, shortcut = [], judge.Judge._proof_without_constraints
+    monkeypatch.setattr(shared_constraints, "_is_mostly_constraints", lambda _: True)
+    shortcuts, shortcut = [], judge.proof_without_constraints
 
     def spy(*arguments):
         shortcuts.append(shortcut(*arguments))
         return shortcuts[-1]
 
-    monkeypatch.setattr(judge.Judge, "_proof_without_constraints", spy)
+    monkeypatch.setattr(judge, "proof_without_constraints", spy)
     rng, verdicts = random.Random(1), set()
     bulk = "{ n(1..9) }. :- n(X), n(Y), n(Z), X < Y, Y <= Z. :- n(X), n(Y), a(Z), X <= Y."
     for _ in range(30):

@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from newground.checking.judge import Judgement
-from newground.checking.unproved import edited_rules
+from newground.checking.unproved import edited_rules, has_cost
 from newground.checking.violations import Violation, violated_rule
 from newground.checking.wording import externals_of, in_order
 from newground.equivalence import Refuted
@@ -20,6 +20,7 @@ from newground.syntax.rules import Literal, defined_predicates
 
 _MAX_LISTED = 24
 _MAX_WIDTH = 300
+_MAX_COSTS = 3
 _MAX_CONFLICTS = 3000
 _MAX_MODELS = "200"
 _NEAREST_BYTES = 500_000
@@ -46,7 +47,7 @@ def explain(
         "(just the facts that both share)" if common else "(the empty set)"
     )
     if difference.costs:
-        return [f"the answer set: {atoms}"], None
+        return _with_edited_costs(f"the answer set: {atoms}", judgement)
     lines, location = [f"only {names[owner]} has: {atoms}"], None
     with suppress(Exception):  # the verdict stands whatever happens here
         ground = (judgement.grounds if comparison.costs == "optimal" else grounds)[other]
@@ -75,6 +76,20 @@ def explain(
                 lines.append(f"{names[side]} derives more than {names[1 - side]} at {where}")
                 location = violation.location
     return lines, location
+
+
+def _with_edited_costs(line: str, judgement: Judgement) -> tuple[list[str], str | None]:
+    """The place is the right side's, where it has one."""
+    programs = [side.program for side in judgement.sides]
+    edited = [
+        (name, rule)
+        for name, ours, theirs in zip(judgement.names, programs, programs[::-1], strict=True)
+        for rule in [*filter(has_cost, edited_rules(ours, theirs))][:_MAX_COSTS]
+    ]
+    lines = (
+        f"only {name} has the cost at {rule.place}   {_cut(str(rule))}" for name, rule in edited
+    )
+    return [line, *lines], edited[-1][1].place if edited else None
 
 
 class _Reason(NamedTuple):

@@ -1,10 +1,9 @@
 """Compare a program with others, and put what the engines find into results."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import replace
 from typing import NamedTuple
 
-from newground.checking.externals import with_inputs_of
 from newground.checking.lifting import lifted
 from newground.checking.projection import (
     Projection,
@@ -13,8 +12,8 @@ from newground.checking.projection import (
     projection_of,
     with_left_shows,
 )
-from newground.checking.shared_constraints import is_mostly_constraints, without_shared_constraints
-from newground.checking.sides import Predicates, Side
+from newground.checking.shared_constraints import proof_without_constraints
+from newground.checking.sides import Side, projected
 from newground.checking.wording import result_of
 from newground.equivalence import (
     Budget,
@@ -31,10 +30,6 @@ from newground.options import Comparison
 from newground.results import Result, Stage
 from newground.solver.parsing import with_constants
 from newground.syntax.program import Program
-from newground.syntax.rules import Signature
-
-_BYTES_A_SECOND = 10_000_000
-"""The shortcut gets about a third of the time that the proof needs to read the whole programs."""
 
 
 class Judgement(NamedTuple):
@@ -95,42 +90,15 @@ class Judge:
         grounds = projected(sides, projection.predicates)
         on_stage(Stage("comparing"))
         verdict: Proved | Refuted | None
-        if verdict := self._proof_without_constraints(sides, grounds, projection):
+        if not self._horizons and (
+            verdict := proof_without_constraints(sides, grounds, projection, comparison)
+        ):
             result = result_of(verdict, grounds, comparison, names)
         else:
             verdict, result = self._decide(sides, grounds, projection, names, on_stage)
         result = replace(result, projection=projection.labels)
         result = result.with_warnings([*sides[0].warnings, *projection.warnings])
         return Judgement(result, verdict, sides, names, grounds, projection)
-
-    def _proof_without_constraints(
-        self, sides: tuple[Side, Side], grounds: tuple[Ground, Ground], projection: Projection
-    ) -> Proved | None:
-        comparison, (left, right) = self.comparison, sides
-        is_plain = comparison.relation == "equal" and comparison.costs != "optimal"
-        if not is_plain or comparison.engine == "enumerate" or self._horizons:
-            return None
-        if left.theory or right.theory or not is_mostly_constraints(grounds[0]):
-            return None
-        compared: Sequence[Signature] | None = projection.predicates
-        if compared is None and left.program.shown == right.program.shown:
-            compared = None if left.shown_term or right.shown_term else left.program.shown
-        found = without_shared_constraints([left.program, right.program])
-        if compared is None or found is None or grounds[0].is_same(grounds[1]):
-            return None
-        rests, read = found
-        visible = tuple(sorted(read.union(compared)))
-        first, second = (Side(rest, comparison, wanted=visible) for rest in rests)
-        smaller = projected((first, second), visible)
-        whole = len(grounds[0].statements)
-        if 2 * len(smaller[0].statements) > whole:
-            return None
-        seconds = 1 + whole / _BYTES_A_SECOND
-        verdict = compare(*smaller, "equal", Budget(engine="prove", seconds=seconds))
-        if not isinstance(verdict, Proved):
-            return None
-        # The constraints may leave no answer set.
-        return verdict if verdict.is_satisfiable is False else Proved("prove", (None, None), None)
 
     def _decide(
         self,
@@ -175,8 +143,3 @@ def _reporter(
         on_stage(stages.of(progress))
 
     return report
-
-
-def projected(sides: tuple[Side, Side], predicates: Predicates | None) -> tuple[Ground, Ground]:
-    first, second = (side.project(predicates) for side in sides)
-    return with_inputs_of(first, second), with_inputs_of(second, first)

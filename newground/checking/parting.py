@@ -6,8 +6,9 @@ from collections.abc import Iterator
 from contextlib import suppress
 from itertools import accumulate
 
-from newground.checking.judge import Judgement, projected
+from newground.checking.judge import Judgement
 from newground.checking.pitfalls import Pair
+from newground.checking.sides import projected
 from newground.equivalence import Budget, Proved, Refuted, compare
 from newground.errors import Undecided
 from newground.options import Comparison

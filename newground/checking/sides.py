@@ -7,7 +7,7 @@ from functools import cached_property
 from itertools import chain
 from typing import TYPE_CHECKING
 
-from newground.checking.externals import with_externals
+from newground.checking.externals import with_externals, with_inputs_of
 from newground.checking.incremental import STEP_PARTS, at_horizons, is_incremental, with_query
 from newground.equivalence import Ground
 from newground.options import Comparison
@@ -189,6 +189,11 @@ class Side:
             self._comparison.externals == "all" or bool(self._step_inputs),
             self.program.name,
         )
+
+
+def projected(sides: tuple[Side, Side], predicates: Predicates | None) -> tuple[Ground, Ground]:
+    first, second = (side.project(predicates) for side in sides)
+    return with_inputs_of(first, second), with_inputs_of(second, first)
 
 
 def _with_names(program: Program, as_shown: bool, wanted: Sequence[Signature] | None) -> Program:

@@ -71,7 +71,7 @@ class Stages:
         statement = self._statements[side].get(rule)
         text = as_written(rule, statement) if statement else str(rule)
         text = text if len(text) <= _MAX_WIDTH else f"{text[:_MAX_WIDTH]}..."
-        amount = "its costs" if _is_cost(rule) else counted(count, "ground rule")
+        amount = "its costs" if has_cost(rule) else counted(count, "ground rule")
         return f"unproved in {self._names[side]}: {rule.place}   {text}   ({amount})"
 
     def _sources(self, side: int, unproved: Unproved) -> list[Rule]:
@@ -93,7 +93,7 @@ class Stages:
         self, side: int, head: set[Signature | None], is_cost: bool
     ) -> Iterator[tuple[Rule, set[Signature]]]:
         for rule in self._programs[side].written_rules:
-            if _is_cost(rule) != is_cost:
+            if has_cost(rule) != is_cost:
                 continue
             if head and not head.isdisjoint(derived_predicates(rule)):
                 yield rule, predicates_in(rule.body)
@@ -101,7 +101,7 @@ class Stages:
                 yield rule, predicates_in([rule.head, *rule.body])
 
 
-def _is_cost(rule: Rule) -> bool:
+def has_cost(rule: Rule) -> bool:
     return isinstance(rule.head, Directive) and rule.head.is_weak_constraint
 
 

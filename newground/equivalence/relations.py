@@ -7,8 +7,9 @@ from math import gcd
 from typing import NamedTuple
 
 from newground.equivalence.budget import Budget
-from newground.equivalence.engines import OUT_OF_TIME, Memory, Rival, decide
+from newground.equivalence.engines import Memory, Rival, decide
 from newground.equivalence.ground import Cost, Ground, Visible, is_cheaper
+from newground.equivalence.race import OUT_OF_TIME
 from newground.equivalence.verdicts import Progress, Proved, Refuted, Verdict, confirm
 from newground.options import Relation
 from newground.solver.solving import Overflow

@@ -15,8 +15,8 @@ from newground.checking.theories.abstraction import Abstraction, without_helpers
 from newground.checking.theories.inclusion import Inclusion
 from newground.checking.theories.sides import Finder, Region, Solution, TheoryGround
 from newground.equivalence import Budget, Proved, Refuted, Unknown, compare
-from newground.equivalence.engines import OUT_OF_TIME
 from newground.equivalence.ground import Cost, is_cheaper
+from newground.equivalence.race import OUT_OF_TIME
 from newground.equivalence.relations import costing_at_most
 from newground.equivalence.verdicts import Verdict
 from newground.errors import NewgroundError
