@@ -114,8 +114,8 @@ class Budget:
     """How far below an atom its relatives are looked for."""
 
     patience: float = 0.2
-    patience_passes: int = 5
-    """Seconds and passes over all rules. A proof that takes longer is in doubt."""
+    patience_passes: int = 3
+    """Seconds and passes over all rules. A proof that refutes nothing for so long is in doubt."""
     plain_samples: int = 3
     sample_conflicts: int = 1000
     """Answer sets of any kind that are tried as witnesses, and the first turn of their search."""

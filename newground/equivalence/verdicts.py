@@ -105,4 +105,4 @@ class Progress(NamedTuple):
     """Whether each answer set of that side is proved to be one of the other, at no higher cost."""
     unproved: tuple[tuple[Unproved, ...], tuple[Unproved, ...]] = ((), ())
     is_in_doubt: bool = False
-    """Whether the windows have left an obligation open, or take long."""
+    """Whether the windows have left an obligation open, or the proof has stalled."""

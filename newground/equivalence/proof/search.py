@@ -106,10 +106,12 @@ class _Search:
     ) -> None:
         self._grounds, self._budget, self._templates = (left, right), budget, templates
         self._on_progress, self._task = on_progress, task
-        self._started = time.thread_time()
+        start = time.thread_time()
         self._namesakes = Namesakes(left, right, budget, task)
-        self._reading_seconds = time.thread_time() - self._started
+        self._reading_seconds = time.thread_time() - start
         """What a pass over all rules costs. An attempt pays for one in advance."""
+        self._advanced = start
+        """When obligations were last stated or refuted."""
         self._miters: dict[frozenset[Label], Miter] = {}
         self._attempts: dict[_Plan, _Attempt] = {}
         self._tried: set[_Plan] = set()
@@ -140,6 +142,7 @@ class _Search:
         while self._attempts:
             plan, attempt = min(self._attempts.items(), key=lambda item: item[1].spent)
             start, outcome = time.thread_time(), _GOES_ON
+            done = attempt.inclusion and attempt.inclusion.done
             try:
                 self._step(plan, attempt, same_cost)
             except StopIteration as end:
@@ -148,6 +151,8 @@ class _Search:
                 left, right = self._grounds
                 return confirm("prove", outcome.visible | (left.facts & right.facts), left, right)
             inclusion, seconds = attempt.inclusion, time.thread_time() - start
+            if inclusion and inclusion.done != done:
+                self._advanced = time.thread_time()
             is_stuck = inclusion is not None and inclusion.stage == SEARCHING
             attempt.spent += seconds * (
                 self._budget.stuck_penalty * 2**attempt.doubts if is_stuck else 1
@@ -162,7 +167,7 @@ class _Search:
 
     def _add_alternatives(self, plan: _Plan, attempt: _Attempt, inclusion: Inclusion) -> None:
         patience = self._budget.patience + self._budget.patience_passes * self._reading_seconds
-        self._is_in_doubt |= inclusion.is_in_doubt or time.thread_time() > self._started + patience
+        self._is_in_doubt |= inclusion.is_in_doubt or time.thread_time() > self._advanced + patience
         if inclusion.stage == SEARCHING and not attempt.has_alternatives:
             attempt.has_alternatives = True
             attempt.spent += self._reading_seconds * self._budget.whole_program_passes
