@@ -6,7 +6,9 @@ NEWGROUND_RANDOM_PAIRS=20000 runs the long comparison.
 import os
 import random
 from itertools import chain
+from types import SimpleNamespace
 
+import clingo
 import pytest
 import rule_pairs
 from proof_soundness import answer_sets, safe_pair
@@ -28,9 +30,10 @@ def _keep_priority(monkeypatch):
     monkeypatch.setattr(os, "nice", lambda _: 0)
 
 
-def is_lifted(left, right, instance, **options):
+def is_lifted(left, right, instance, context=None, **options):
     given, comparison = parse(instance), Comparison(engine="prove", **options)
-    judgement = Judge(join(given, parse(left)), comparison).compare(join(given, parse(right)))
+    judge = Judge(join(given, parse(left)), comparison, context)
+    judgement = judge.compare(join(given, parse(right)))
     question = lifting.question_of(judgement.sides, given, judgement.projection, True)
     symbols = b"\n".join(chain(*(x for g in judgement.grounds for x in (g.named, g.named_facts))))
     return question is not None and lifting.is_proved(question._replace(symbols=symbols))
@@ -65,6 +68,19 @@ def test_what_is_proved_holds_on_the_instance(first, monkeypatch):
         ("#show in/1. #show w/1.", "#show in/1.", None, "w(1)."),
         ("#defined z/0.", "z :- w(1).", None, "w(1)."),
         (":~ in(X), w(W). [W,X]", ":~ in(X), w(W). [W,X,W]", None, "w(1). :~ in(1). [1,1]"),
+        ("#show in/1.", "#show in/1. p(X) :- in(X).", "-p(9).", "-p(1)."),
+        ("#show in/1.", "#show in/1. -p(X) :- in(X).", "q(1).", "p(1)."),
+        *(
+            (f"q :- S = #sum{{ {tuples} }}, S > 5.", f"q :- #sum{{ {tuples} }} > 5.",
+             agreeing, "w(1000000). v(1..50).")
+            for tuples, agreeing in [
+                ("W,X,Y : w(W), v(X), v(Y)", "w(7). v(1..50)."),
+                ("W,X : w(W), X = 1..3000", None),
+                ("W,1..3000 : w(W)", None),
+                ("W,X : w(W), 0 < X < 3000", None),
+                ("W,X : v(X), w(V), W = V*50", None),
+            ]
+        ),
     ],
 )  # fmt: skip
 def test_the_instance_decides(left, right, agreeing, differing):
@@ -73,6 +89,21 @@ def test_the_instance_decides(left, right, agreeing, differing):
     assert not is_lifted(left, right, "n(1..3). " + differing)
     if agreeing:
         assert is_lifted(left, right, "n(1..3). " + agreeing)
+
+
+@pytest.mark.parametrize(("number", "is_same"), [(7, True), (300_000_000, False)])
+def test_a_hidden_table_of_the_encoding_can_overflow(number, is_same):
+    table = "".join(f"w({-i}). " for i in range(60))
+    both = f"{CHOICE}#show in/1. #show q/0. first. {table} w({number})."
+    left, right = both + "q :- w(X), X*9 > 45.", both + "q :- w(X), X+0 > 5."
+    assert bool(newground.check(left, right, "n(1..3).", engine="enumerate")) == is_same
+    assert is_lifted(left, right, "n(1..3).") == is_same
+
+
+def test_facts_that_the_context_computes_are_not_overlooked():
+    context = SimpleNamespace(far=lambda: clingo.Number(9))
+    left, right = CHOICE + ":- e(X,Y), n(Y), not in(Y).", CHOICE + ":- e(X,Y), not in(Y)."
+    assert not is_lifted(left, right, "n(1..3). e(1,2). e(1,@far()).", context)
 
 
 @pytest.mark.parametrize("is_large", [False, True])

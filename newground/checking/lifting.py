@@ -21,6 +21,7 @@ from newground.processes import Process, can_fork
 from newground.solver.solving import Task
 from newground.syntax.program import Constant, Opaque, Part, Program, Script, Statement, join
 from newground.syntax.rules import Directive, Literal, Signature
+from newground.syntax.terms import Kind, contains
 
 SMALL_BYTES, LARGE_BYTES = 20_000, 1_000_000
 """A smaller ground program needs no help, and a larger one gets it at once."""
@@ -72,7 +73,9 @@ def _is_plain(program: Program) -> bool:
 def _states_facts(statement: Statement) -> bool:
     rules = statement.rules
     is_fact = (isinstance(r.head, Literal) and not r.head.sign and not r.body for r in rules)
-    return statement.value is Opaque.FACTS or (bool(rules) and all(is_fact))
+    # A function of the caller's context cannot be evaluated here.
+    is_closed = bool(rules) and not contains(rules, Kind.CALL)
+    return statement.value is Opaque.FACTS or (is_closed and all(is_fact))
 
 
 @contextmanager
@@ -137,7 +140,7 @@ def is_proved(question: Question) -> bool:
     from newground.firstorder.overflow import may_overflow
     from newground.firstorder.programs import facts_of, term_of, written_out
     from newground.firstorder.proof import EFFORTS, Proof
-    from newground.solver.grounding import answer_sets
+    from newground.solver.grounding import answer_sets, atoms_of
     from newground.solver.parsing import taken_apart
 
     ends = time.monotonic() + _SECONDS
@@ -150,9 +153,15 @@ def is_proved(question: Question) -> bool:
         for side in question.sides
     )
     mentioned = set[Signature]().union(*(side.given | side.mentioned for side in question.sides))
-    facts = {p: atoms for p, atoms in facts_of(question.facts).items() if p in mentioned}
+    # No rule needs to mention `-p` for its facts to rule out those atoms of `p`.
+    unsigned = {(name.lstrip("-"), arity) for name, arity in mentioned}
+    stated = facts_of(question.facts).items()
+    facts = {p: atoms for p, atoms in stated if (p.name.lstrip("-"), p.arity) in unsigned}
     texts = [str(atom) for atoms in facts.values() for atom in atoms]
-    if may_overflow([*left, *right], "\n".join(["", *texts]).encode() + b"\n" + question.symbols):
+    # The ground programs do not name the atoms of an encoding's own hidden tables.
+    tables = (side.only(Constant).extended(side.blocks(Opaque.FACTS)) for side in question.sides)
+    symbols = "\n".join(["", *texts, *map(str, chain(*map(atoms_of, tables))), ""]).encode()
+    if may_overflow([*left, *right], symbols + question.symbols):
         return False
     rows = {p: [tuple(map(term_of, a.arguments)) for a in atoms] for p, atoms in facts.items()}
     proof = Proof(
