@@ -10,7 +10,7 @@ import tempfile
 import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
 from itertools import pairwise
 from multiprocessing.connection import Connection, Pipe
@@ -57,7 +57,9 @@ class Process:
         lifeline, self._lifeline = os.pipe()
         self.is_alive = True
         self._spawned: subprocess.Popen[bytes] | None = None
-        with theirs, Path(self._folder, "log").open("wb") as log:
+        with ExitStack() as undo, theirs, Path(self._folder, "log").open("wb") as log:
+            undo.callback(self._release)  # if it cannot be started
+            undo.callback(os.close, lifeline)
             if not fork:
                 ends = theirs.fileno(), lifeline
                 self._spawned = subprocess.Popen(
@@ -82,6 +84,7 @@ class Process:
             else:
                 _detach(log.fileno(), theirs.fileno(), lifeline, *shared)
                 run_child(target, theirs.fileno(), lifeline, self._folder)
+            undo.pop_all()
         os.close(lifeline)
 
     def kill(self) -> int:
@@ -93,10 +96,13 @@ class Process:
                 self._code = self._spawned.wait()
             else:
                 self._code = os.waitstatus_to_exitcode(os.waitpid(self._pid, 0)[1])
-            self.connection.close()
-            os.close(self._lifeline)
-            _clean_up(self._folder)
+            self._release()
         return self._code
+
+    def _release(self) -> None:
+        self.connection.close()
+        os.close(self._lifeline)
+        _clean_up(self._folder)
 
     def cause_of_death(self) -> Exception:
         """Call this once the connection has closed."""

@@ -54,13 +54,25 @@ class GroundProgram(clingo.Observer):
                 self.rule(free, [atom], [])
 
 
-def best_costs(text, visible_names):
-    """Map each answer set, cut down to the named predicates, to its best {priority: cost}."""
+def _ground(text):
     program = GroundProgram()
     control = clingo.Control(["--warn=none"])
     control.register_observer(program, replace=True)
     control.add(text)
     control.ground([("base", [])])
+    return program, control
+
+
+def depends_on_clasp(text):
+    """Whether gringo puts an external into a disjunction. clasp may drop that rule, or not."""
+    program, _ = _ground(text)
+    heads = _heads(rule for rule in program.rules if not rule.choice and rule.head.bit_count() > 1)
+    return any(heads >> atom & 1 for atom in program.externals)
+
+
+def best_costs(text, visible_names):
+    """Map each answer set, cut down to the named predicates, to its best {priority: cost}."""
+    program, control = _ground(text)
     program.close()
     visible = [
         (str(atom.symbol), atom.literal)

@@ -129,3 +129,16 @@ def test_the_engines_go_on_if_its_process_dies(monkeypatch):
     left = CHOICE + ":- 3 { in(X) : X < 30 }."
     right = CHOICE + ":- in(X), in(Y), in(Z), X < Y, Y < Z, Z < 29."
     assert newground.check(left, right, "n(1..80).").verdict == "different"
+
+
+def test_a_process_that_cannot_start_leaves_nothing(monkeypatch, tmp_path):
+    def refuse():
+        raise BlockingIOError
+
+    monkeypatch.setattr(lifting, "LARGE_BYTES", 0)
+    monkeypatch.setattr(lifting, "SMALL_BYTES", 0)
+    monkeypatch.setattr(lifting, "can_fork", lambda: True)
+    monkeypatch.setattr(os, "fork", refuse)
+    monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
+    assert newground.check(CHOICE, CHOICE + ":- in(X), not n(X). b.", "n(1..80).")
+    assert not list(tmp_path.iterdir())

@@ -12,7 +12,7 @@ from random import Random
 import clingo
 import pytest
 from random_pairs import ground_pair, local_edit, random_pair
-from reference import best_costs
+from reference import best_costs, depends_on_clasp
 
 from newground.equivalence import Budget, Proved, Refuted, compare
 from newground.equivalence.ground import is_cheaper
@@ -83,6 +83,8 @@ def check(seed, templates):
     """Each direction alone, so that no other attempt can hide a false proof."""
     kind, judge = (local_edit, listed_costs) if seed % 5 == 0 else (random_pair, best_costs)
     left, right, visible = kind(seed)
+    if "#external" in left + right and any(map(depends_on_clasp, (left, right))):
+        judge = listed_costs
     tables = [judge(text, visible) for text in (left, right)]
     grounds = ground_pair(left, right, visible)
     rng = Random(seed)
@@ -111,6 +113,10 @@ def test_each_step_agrees_with_the_definition(first):
     templates = set()
     verdicts = Counter(check(seed, templates) for seed in range(first, first + CHUNK))
     assert min(verdicts["same"], verdicts["different"]) > CHUNK // 5, verdicts
+
+
+def test_an_external_in_a_disjunction_means_what_it_does_in_clingo():
+    assert check(30986, set()) == "different"
 
 
 # The module, its text, the fault, and a seed that is known to show it.
