@@ -5,7 +5,6 @@ NEWGROUND_RANDOM_PAIRS=20000 runs the long comparison.
 
 import os
 import random
-from itertools import chain
 from types import SimpleNamespace
 
 import clingo
@@ -34,9 +33,10 @@ def is_lifted(left, right, instance, context=None, **options):
     given, comparison = parse(instance), Comparison(engine="prove", **options)
     judge = Judge(join(given, parse(left)), comparison, context)
     judgement = judge.compare(join(given, parse(right)))
-    question = lifting.question_of(judgement.sides, given, judgement.projection, True)
-    symbols = b"\n".join(chain(*(x for g in judgement.grounds for x in (g.named, g.named_facts))))
-    return question is not None and lifting.is_proved(question._replace(symbols=symbols))
+    question = lifting.question_of(
+        judgement.sides, given, judgement.grounds, judgement.projection, True
+    )
+    return question is not None and lifting.is_proved(question)
 
 
 @pytest.mark.parametrize("first", range(0, PAIRS, 120))

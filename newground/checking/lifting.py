@@ -40,12 +40,16 @@ class Question(NamedTuple):
     compared: Sequence[Signature]
     shows_terms: bool
     has_costs: bool
-    symbols: bytes = b""
+    symbols: bytes
     """All atoms of the ground programs."""
 
 
 def question_of(
-    sides: tuple[Side, Side], instance: Program, projection: Projection, has_costs: bool
+    sides: tuple[Side, Side],
+    instance: Program,
+    grounds: tuple[Ground, Ground],
+    projection: Projection,
+    has_costs: bool,
 ) -> Question | None:
     """None for all that takes more than rules and facts."""
     left, right = programs = sides[0].program, sides[1].program
@@ -60,7 +64,9 @@ def question_of(
     given = set(map(id, facts.statements))
     first, second = (each.without(lambda statement: id(statement) in given) for each in programs)
     facts = join(left.only(Constant), facts)
-    return Question((first, second), facts, compared, projection.predicates is None, has_costs)
+    symbols = b"\n".join(chain(*(each for g in grounds for each in (g.named, g.named_facts))))
+    shows_terms = projection.predicates is None
+    return Question((first, second), facts, compared, shows_terms, has_costs, symbols)
 
 
 def _is_plain(program: Program) -> bool:
@@ -87,23 +93,18 @@ def lifted(
     comparison: Comparison,
 ) -> Iterator[Rival | None]:
     size, question = max(len(ground.statements) for ground in grounds), None
-    is_wanted = (comparison.engine, comparison.relation) == (
-        "auto",
-        "equal",
-    ) and size >= SMALL_BYTES
-    if is_wanted and instance is not None and comparison.costs != "optimal":
-        question = question_of(sides, instance, projection, comparison.costs != "ignore")
-    if question is None or grounds[0].is_same(grounds[1]):
+    is_plain = comparison.relation == "equal" and comparison.costs != "optimal"
+    is_worthwhile = size >= SMALL_BYTES and not grounds[0].is_same(grounds[1])
+    if instance is not None and comparison.engine == "auto" and is_plain and is_worthwhile:
+        question = question_of(sides, instance, grounds, projection, comparison.costs != "ignore")
+    if question is None:
         yield None
         return
     processes: list[Process] = []
 
     def start() -> None:
-        symbols = b"\n".join(chain(*(each for g in grounds for each in (g.named, g.named_facts))))
         with suppress(OSError):
-            processes.append(
-                Process(partial(_answer, question._replace(symbols=symbols)), can_fork())
-            )
+            processes.append(Process(partial(_answer, question), can_fork()))
 
     def rival(task: Task) -> Proved | None:
         if size < LARGE_BYTES:

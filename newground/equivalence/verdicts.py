@@ -26,7 +26,7 @@ class Proved:
 
 @dataclass(frozen=True, slots=True)
 class Refuted:
-    """A difference that fresh solvers have confirmed on both programs."""
+    """A difference that plain solvers have confirmed on both programs."""
 
     engine: str
     visible: Visible

@@ -157,9 +157,7 @@ class Inclusion:
     @cached_property
     def _spare_predicates(self) -> int:
         """How many predicates of the target have more atoms in the source."""
-        ours, theirs = self._source.ground.named, self._target.ground.named
-        spare = set(map(predicate, ours.keys() - theirs.keys()))
-        return len(spare and spare.intersection(map(predicate, theirs)))
+        return len(set(map(predicate, self._source.spare(self._target))))
 
     def _cost_differences(self, values: Valuation) -> list[sums.Difference]:
         """The target's cost less the source's, from the lowest priority up."""

@@ -70,17 +70,20 @@ class Side:
         own = [atom for atom in range(1, ground.size + 1) if table[atom] in atoms]
         return {table[literal] for literal in ground.solver(task).propagated(own)}
 
+    def spare(self, other: "Side") -> list[bytes]:
+        """The symbols that the other side has no atom for, though it has their predicate."""
+        missing = self.ground.named.keys() - other.ground.named.keys()
+        known = set(map(predicate, other.ground.named)) if missing else ()
+        return [symbol for symbol in missing if predicate(symbol) in known]
+
     def pruned_guesses(self, other: "Side") -> list[int]:
-        """Those that the other side lacks, though it has their predicate. In gringo's numbers."""
-        theirs, guesses = other.ground, {-head for head, _ in self.own if head < 0}
-        spare = {
-            atom: predicate(symbol)
-            for symbol in (self.ground.named.keys() - theirs.named.keys() if guesses else ())
-            if self._table[atom := self.ground.named[symbol]] in guesses
-            and symbol not in theirs.named_facts
-        }
-        known = set(map(predicate, theirs.named)) if spare else ()
-        return sorted(atom for atom, name in spare.items() if name in known)
+        """The spare atoms that it guesses, in gringo's numbers."""
+        if not (guesses := {-head for head, _ in self.own if head < 0}):
+            return []
+        atoms = (
+            self.ground.named[s] for s in self.spare(other) if s not in other.ground.named_facts
+        )
+        return sorted(atom for atom in atoms if self._table[atom] in guesses)
 
     def forbid_failing(self, atoms: list[int], budget: Budget, task: Task) -> bool:
         """Probe the atoms, and add a constraint for each that fails. Returns whether any did."""
